@@ -1,0 +1,1 @@
+"""Text to words to terms, in Python and as token filters."""

@@ -1,0 +1,24 @@
+"""Basque."""
+
+from functools import cache
+from importlib import import_module
+
+from rootdex.analysis.language import Language
+from rootdex.analysis.morphology import Morphology
+
+
+@cache
+def _morphology() -> Morphology:
+    morphology: Morphology = import_module(f"{__name__}.morphology").load()
+    return morphology
+
+
+LANGUAGE = Language(
+    code="eu",
+    name="basque",
+    own_letters="ñ",
+    vowels="aeiou",
+    code_page="cp1252",
+    stop_words=frozenset(),
+    morphology=_morphology,
+)

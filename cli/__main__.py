@@ -1,0 +1,3 @@
+from rootdex.cli.app import main
+
+main()

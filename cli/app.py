@@ -1,0 +1,58 @@
+"""The `rootdex` command. Command modules import their heavy libraries only when they run."""
+
+import io
+import sys
+from importlib import import_module
+
+import typer
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.cli.bundles import with_bundles
+from rootdex.cli.console import tell
+
+# Each module has COMMANDS: functions, or typer groups, in the order that help lists them.
+SECTIONS = {
+    "archive": "Archive",
+    "searching": "Archive",
+    "serve": "Archive",
+    "housekeeping": "Housekeeping",
+    "node": "Housekeeping",
+    "classifying": "Models and analysis, with no server",
+    "experiments": "Models and analysis, with no server",
+    "analyzing": "Models and analysis, with no server",
+}
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Root search and category facets for Turkish and Basque news archives.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(lambda: None)
+    for module, section in SECTIONS.items():
+        try:
+            commands = import_module(f"rootdex.cli.{module}").COMMANDS
+        except ModuleNotFoundError as error:
+            if error.name != f"rootdex.cli.{module}":
+                raise
+            continue
+        for command in commands:
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, rich_help_panel=section)
+            else:
+                app.command(rich_help_panel=section)(with_bundles(command))
+    return app
+
+
+def main() -> None:
+    # cron and Windows pipes often announce an encoding that has no Turkish letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        build_app()(prog_name="rootdex")
+    except RootdexError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,30 @@
+"""An article as the readers give it and the archive stores it."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+# rootdex works these out. Found in an input file, they are an export's leftovers, not data.
+DERIVED_FIELDS = frozenset(
+    {"predicted_category", "confidence", "model_version", "topic", "roots", "rootdex"}
+)
+
+
+@dataclass(slots=True)
+class Article:
+    id: str
+    text: str
+    title: str = ""
+    categories: tuple[str, ...] = ()
+    """The editor's labels as given, less surrounding spaces."""
+    date: str | None = None
+    """ISO 8601."""
+    url: str | None = None
+    corrected_at: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Whatever else came in, as JSON values."""
+
+
+def article_id(given: str | None, url: str | None, title: str, text: str) -> str:
+    """The same for the same article on every run, so that indexing twice makes no copies."""
+    return given or sha256((url or f"{title}\0{text}").encode()).hexdigest()[:24]
