@@ -1,0 +1,57 @@
+"""Loops over arrays that numba compiles, once a job is large enough to repay loading it.
+
+Loading numba takes about half a second, so a small job runs the very same function as plain
+Python. Write kernels to give equal results both ways: wrap array items in `int()` before
+arithmetic that could overflow their type, and mask hashes.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Rough steps of plain Python that take as long as loading numba does.
+_WORTH_COMPILING = 200_000
+
+_lock = threading.Lock()
+_unregistered: list[Callable[..., Any]] = []
+_interpreted_steps = 0
+
+
+def inner(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that kernels call."""
+    _unregistered.append(function)
+    return function
+
+
+class Kernel(Generic[P, R]):
+    """Decorates a loop. Call it as `kernel.sized(steps)(...)` or `kernel.compiled()(...)`."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.interpreted = function
+        self._compiled: Callable[P, R] | None = None
+
+    def sized(self, steps: int) -> Callable[P, R]:
+        """The quicker form for a job of about so many inner steps, earlier small jobs counted."""
+        global _interpreted_steps
+        if self._compiled is None:
+            _interpreted_steps += steps
+            if _interpreted_steps < _WORTH_COMPILING:
+                return self.interpreted
+        return self.compiled()
+
+    def compiled(self) -> Callable[P, R]:
+        """Machine code that releases the GIL, cached on disk between commands."""
+        with _lock:
+            if self._compiled is None:
+                import numba
+                from numba.extending import register_jitable
+
+                while _unregistered:
+                    register_jitable(inline="always")(_unregistered.pop())
+                self._compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(
+                    self.interpreted
+                )
+            return self._compiled
