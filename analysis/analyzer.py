@@ -1,0 +1,59 @@
+"""Text to terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rootdex.analysis.language import get_language
+from rootdex.analysis.morphology import Reading
+from rootdex.analysis.scanner import scan, split_words
+from rootdex.analysis.strategy import parse_strategies
+from rootdex.analysis.word_lists import WordLists
+
+
+@dataclass(frozen=True)
+class WordAnalysis:
+    word: str
+    candidates: tuple[Reading, ...]
+    """The likeliest first."""
+    terms: dict[str, str | None]
+    """By strategy. None where the strategy drops the word."""
+
+
+class Analyzer:
+    """One language under one strategy, or several joined by commas. Safe to share by threads."""
+
+    def __init__(
+        self, language: str, strategy: str = "lemma", word_lists: WordLists | None = None
+    ) -> None:
+        self.language = get_language(language)
+        self.strategies = parse_strategies(strategy)
+        self.word_lists = word_lists or WordLists()
+
+    def word_terms(self, words: Sequence[str]) -> list[list[str]]:
+        """For each strategy, the term of each normalised word; empty where it is dropped."""
+        return [each.terms(self.language, words, self.word_lists) for each in self.strategies]
+
+    def terms(self, text: str) -> list[str]:
+        return self.terms_of([text])[0]
+
+    def terms_of(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text's terms in order. Under several strategies a word gives its distinct terms."""
+        table, ids, offsets = scan(self.language, texts)
+        by_word = [
+            [term for term in dict.fromkeys(terms) if term]
+            for terms in zip(*self.word_terms(table.words()), strict=True)
+        ]
+        return [
+            [term for word in ids[start:end].tolist() for term in by_word[word]]
+            for start, end in pairwise(offsets)
+        ]
+
+    def explain(self, text: str) -> list[WordAnalysis]:
+        words = split_words(self.language, text)
+        names = [strategy.name for strategy in self.strategies]
+        readings = self.language.morphology().readings(words)
+        return [
+            WordAnalysis(word, found, {n: t or None for n, t in zip(names, terms, strict=True)})
+            for word, found, *terms in zip(words, readings, *self.word_terms(words), strict=True)
+        ]

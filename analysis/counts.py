@@ -1,0 +1,117 @@
+"""Article-by-word count matrices: what training takes, from text or from term vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from rootdex.analysis.jit import Kernel
+from rootdex.analysis.language import get_language
+from rootdex.analysis.scanner import Scanned, scan
+from rootdex.analysis.word_table import Ids, Offsets, WordTable
+
+CountMatrix: TypeAlias = "csr_array[np.int32, tuple[int, int]]"
+
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """Columns are `words`, in no set order. A row names a word once, also in no set order."""
+
+    words: list[str]
+    title: CountMatrix
+    text: CountMatrix
+
+    def __len__(self) -> int:
+        return int(self.text.shape[0])
+
+    def take(self, rows: Sequence[int] | NDArray[np.intp]) -> "WordCounts":
+        chosen = np.asarray(rows, np.intp)
+        return WordCounts(self.words, self.title[chosen], self.text[chosen])
+
+    def frequencies(self) -> NDArray[np.int64]:
+        """The number of titles and texts that hold each word."""
+        title, text = (
+            np.bincount(zone.indices, minlength=len(self.words)) for zone in (self.title, self.text)
+        )
+        return title + text
+
+
+class Rows:
+    """The rows of one matrix, gathered batch by batch."""
+
+    def __init__(self) -> None:
+        self._ids = [np.empty(0, np.int32)]
+        self._counts = [np.empty(0, np.int32)]
+        self._lengths = [np.zeros(1, np.int64)]
+
+    def add(self, ids: Ids, counts: Ids, lengths: NDArray[np.int64]) -> None:
+        self._ids.append(ids)
+        self._counts.append(counts)
+        self._lengths.append(lengths)
+
+    def add_scanned(self, scanned: Scanned) -> None:
+        table, tokens, offsets = scanned
+        ids, counts = np.empty_like(tokens), np.empty_like(tokens)
+        lengths = np.empty(len(offsets) - 1, np.int64)
+        used = _count.sized(len(tokens))(tokens, offsets, table.size, ids, counts, lengths)
+        self.add(ids[:used].copy(), counts[:used].copy(), lengths)
+
+    def matrix(self, columns: int) -> CountMatrix:
+        # Joined in place, so that the batches are freed.
+        self._ids = [np.concatenate(self._ids)]
+        self._counts = [np.concatenate(self._counts)]
+        offsets = np.cumsum(np.concatenate(self._lengths))
+        narrow: NDArray[np.integer] = offsets.astype(np.int32 if offsets[-1] < 2**31 else np.int64)
+        return csr_array((self._counts[0], self._ids[0], narrow), (len(offsets) - 1, columns))
+
+
+class WordCounter:
+    """Counts a stream of articles without keeping their text."""
+
+    def __init__(self, language: str) -> None:
+        self._language = get_language(language)
+        self.table = WordTable()
+        self.title = Rows()
+        self.text = Rows()
+
+    def add(self, texts: Sequence[str], titles: Sequence[str] | None = None) -> None:
+        for rows, zone in ((self.text, texts), (self.title, titles or [""] * len(texts))):
+            for start in range(0, len(zone), _BATCH):
+                rows.add_scanned(scan(self._language, zone[start : start + _BATCH], self.table))
+
+    def counts(self) -> WordCounts:
+        size = self.table.size
+        return WordCounts(self.table.words(), self.title.matrix(size), self.text.matrix(size))
+
+
+def count_words(
+    language: str, texts: Sequence[str], titles: Sequence[str] | None = None
+) -> WordCounts:
+    counter = WordCounter(language)
+    counter.add(texts, titles)
+    return counter.counts()
+
+
+@Kernel
+def _count(
+    tokens: Ids, offsets: Offsets, words: int, ids: Ids, counts: Ids, lengths: NDArray[np.int64]
+) -> int:
+    last_place = np.full(words, -1, np.int32)
+    used = 0
+    for row in range(len(lengths)):
+        first = used
+        for at in range(offsets[row], offsets[row + 1]):
+            word = tokens[at]
+            if last_place[word] < first:
+                last_place[word] = used
+                ids[used] = word
+                counts[used] = 0
+                used += 1
+            counts[last_place[word]] += 1
+        lengths[row] = used - first
+    return used
