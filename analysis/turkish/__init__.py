@@ -1,16 +1,14 @@
-"""Turkish."""
-
-from functools import cache
-from importlib import import_module
+"""Turkish as a language of rootdex."""
 
 from rootdex.analysis.language import Language
 from rootdex.analysis.morphology import Morphology
+from rootdex.analysis.turkish.stop_words import STOP_WORDS
 
 
-@cache
 def _morphology() -> Morphology:
-    morphology: Morphology = import_module(f"{__name__}.morphology").load()
-    return morphology
+    from rootdex.analysis.turkish.morphology import load
+
+    return load()
 
 
 LANGUAGE = Language(
@@ -19,6 +17,6 @@ LANGUAGE = Language(
     own_letters="çğıöşü",
     vowels="aeıioöuü",
     code_page="cp1254",
-    stop_words=frozenset(),
+    stop_words=STOP_WORDS,
     morphology=_morphology,
 )

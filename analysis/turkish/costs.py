@@ -1,0 +1,40 @@
+"""How unlikely each part of a reading is. Ten points stand for a factor of about three.
+
+The cheapest reading of a word is its lemma. These are round figures that follow from how
+productive each suffix is, and none is fitted to a corpus.
+"""
+
+_SUFFIXES = {
+    # The cases, the third person and the tenses of reported news.
+    15: "A3pl P3sg Acc Dat Loc Abl Gen Past Prog1 PastPart PresPart",
+    20: "Ins P3pl Narr Fut Aor Neg Pass Inf1 Inf2 FutPart NarrPart Able Prog2 ByDoingSo",
+    30: "Cop Rel Caus Unable AfterDoingSo AorPart While When Neces Cond Desr A1sg A1pl",
+    40: "P1sg P1pl P2pl A2sg A2pl A3sg Inf3 WithoutHavingDoneSo AsLongAs",
+    50: "P2sg Opt Equ Ly AsIf",
+    # These make new words, so a root that the dictionary lists with one is preferred whole.
+    80: "With Without Ness Agt Related Become Acquire",
+    90: "Dim JustLike FeelLike SinceDoingSo ActOf",
+}
+SUFFIX = {name: cost for cost, names in _SUFFIXES.items() for name in names.split()}
+OTHER_SUFFIX = 60
+
+SILENT_STEP = {
+    "nVerb_S": 25,  # A noun or adjective as the predicate.
+    "pvVerbRoot_S": 15,
+    "adjZeroDeriv_S": 8,  # An adjective as a noun.
+    "numZeroDeriv_S": 8,
+    "vImp_S": 25,
+    "vImpYemekYe_S": 25,
+    "vImpYemekYi_S": 25,
+}
+"""Steps of the graph that spell nothing, by zeyrek's name of the state."""
+
+PART_OF_SPEECH = {
+    "Conj": 0, "Ques": 0, "Det": 1, "Pron": 1, "Num": 2, "Postp": 3, "Verb": 5, "Adj": 5,
+    "Noun": 6, "Adv": 7, "Interj": 20, "Dup": 20,
+}  # fmt: skip
+"""Mostly settles the class of a root that the dictionary lists several times."""
+NAME = 15
+ACRONYM = 20
+DERIVED = 15
+"""What a derived word in use costs beyond its base, at the most."""

@@ -1,0 +1,128 @@
+"""Turns zeyrek's dictionary items into stems: the spellings that a root has before suffixes."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from zeyrek import morphotactics as graph
+from zeyrek.attributes import RootAttribute as Attribute
+
+from rootdex.analysis.morphology import WordClass
+from rootdex.analysis.turkish import costs
+from rootdex.analysis.turkish.evidence import Evidence, plain
+from rootdex.analysis.turkish.grammar import END, UNKNOWN_STEM, Place, Root, start
+from rootdex.analysis.turkish.sounds import VOWELS, Sound, sound_of
+
+_CLASSES: dict[str, WordClass] = {"Noun": "noun", "Verb": "verb", "Adj": "adjective"}
+_VOICED = {"p": "b", "ç": "c", "t": "d", "k": "ğ", "g": "ğ"}
+_ASKED_BY_GRAPH = frozenset(
+    Attribute[name]
+    for name in (
+        *("Aorist_A", "Aorist_I", "Passive_In", "Causative_t", "CompoundP3sg", "CompoundP3sgRoot"),
+        *("ImplicitDative", "ImplicitPlural", "ImplicitP1sg", "ImplicitP2sg", "FamilyMember"),
+    )
+)
+_NAMED_BY_GRAPH = {"değil", "dün", "gün", "bugün", "gibi", "sonra", "de", "ye"}
+_PLACE_WORDS = ("içeri", "dışarı", "yukarı", "ileri", "şura", "bura", "ora")
+_IRREGULAR_STEMS = {
+    "ben_Pron_Pers": ("ban", graph.pronPers_Mod_S),
+    "sen_Pron_Pers": ("san", graph.pronPers_Mod_S),
+    "demek_Verb": ("di", graph.vDeYeRoot_S),
+    "yemek_Verb": ("yi", graph.vDeYeRoot_S),
+    "birbiri_Pron_Quant": ("birbir", graph.pronQuantModified_S),
+    "birçoğu_Pron_Quant": ("birçok", graph.pronQuantModified_S),
+    **{f"{word}_Noun": (word[:-1], graph.nounLastVowelDropRoot_S) for word in _PLACE_WORDS},
+}
+
+
+class Stem(NamedTuple):
+    spelling: str
+    root: str
+    word_class: WordClass
+    cost: int
+    place: Place
+    sound: Sound
+
+
+def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem]:
+    spelling = plain(item.root)
+    part, kind = item.primary_pos.value, item.secondary_pos.value
+    if not spelling.isalpha() or (len(spelling) == 1 and part not in ("Pron", "Det", "Verb")):
+        return
+    # The first part of a compound such as zeytinyağı is listed apart, and is no word.
+    root = plain(getattr(item, "reference_item", item).root)
+    if part == "Ques":  # mı, mu and mü are one particle, in harmony with the word before.
+        root = "mi"
+    word_class = _CLASSES.get(part, "other")
+    cost = evidence.cost(root) + costs.PART_OF_SPEECH.get(part, 0)
+    if kind == "Abbrv":
+        word_class, cost = "acronym", cost + costs.ACRONYM
+    elif kind == "Prop":
+        word_class, cost = "name" if part == "Noun" else word_class, cost + costs.NAME
+    sound = sound_of(plain(item.pronunciation))
+    if Attribute.InverseHarmony in item.attributes:
+        sound = sound.fronted()
+
+    if word_class == "acronym" or (word_class == "name" and not evidence.inflects(root)):
+        # A name's suffixes follow an apostrophe, so Miranda is more likely than Miran-da.
+        forms = [(spelling, UNKNOWN_STEM if len(spelling) > 2 else END, sound)]
+    else:
+        forms = _forms(item, spelling, sound, morphotactics)
+    for form, place, form_sound in forms:
+        yield Stem(form, root, word_class, cost, place, form_sound)
+
+
+def _forms(
+    item: Any, spelling: str, sound: Sound, morphotactics: Any
+) -> list[tuple[str, Place, Sound]]:
+    part = item.primary_pos.value
+    attributes = item.attributes & _ASKED_BY_GRAPH
+    if Attribute.Aorist_I in attributes:  # zeyrek gives gel both gelir and geler.
+        attributes.discard(Attribute.Aorist_A)
+    state = morphotactics.get_root_state(item, set())
+    if part == "Pron" and item.secondary_pos.value is None:  # The graph has no way for başkası.
+        state = graph.noun_S
+    if (state is graph.noun_S and part == "Pron" and spelling[-1] in VOWELS) or (
+        Attribute.NounConsInsert_n in item.attributes
+    ):
+        attributes.add(Attribute.CompoundP3sg)
+    root = Root(frozenset(attributes), item.secondary_pos)
+    if part == "Pron" or spelling in _NAMED_BY_GRAPH:
+        root = root._replace(id_=item.id_, lemma=item.lemma, index_=item.index, surface=spelling)
+
+    forms = []
+    if item.id_ in _IRREGULAR_STEMS:
+        form, form_state = _IRREGULAR_STEMS[item.id_]
+        forms.append((form, start(form_state, root._replace(surface=form)), sound_of(form)))
+        if part == "Verb":
+            return [*forms, (spelling, start(form_state, root), sound)]
+    if part == "Pron":
+        forms.append((spelling, END, sound))
+
+    changed = _before_vowel(item, spelling)
+    if part == "Verb" and Attribute.LastVowelDrop in item.attributes:  # çağır, çağrıl
+        forms.append((changed, start(graph.verbLastVowelDropModRoot_S, root), sound))
+    elif changed != spelling:
+        forms.append((changed, start(state, root), sound._replace(follower="vowel")))
+        sound = sound._replace(follower="no vowel")
+    if part == "Verb" and len(spelling) > 2 and spelling[-1] in VOWELS:  # ara, arıyor
+        cut = spelling[:-1]
+        forms.append((cut, start(graph.verbRoot_VowelDrop_S, Root()), sound_of(cut, sound.harmony)))
+    return [*forms, (spelling, start(state, root), sound)]
+
+
+def _before_vowel(item: Any, spelling: str) -> str:
+    """kitap gives kitab, hak gives hakk, ağız gives ağz, and ret gives redd."""
+    attributes = item.attributes
+    # zeyrek infers voicing for nouns and forgets adjectives, such as küçük.
+    voices = Attribute.Voicing in attributes or (
+        item.primary_pos.value == "Adj"
+        and not attributes & {Attribute.NoVoicing, Attribute.InverseHarmony}
+        and sum(letter in VOWELS for letter in spelling) > 1
+    )
+    if voices and spelling[-1] in _VOICED:
+        spelling = spelling[:-1] + ("g" if spelling.endswith("nk") else _VOICED[spelling[-1]])
+    if Attribute.Doubling in attributes:
+        spelling += spelling[-1]
+    if Attribute.LastVowelDrop in attributes and spelling[-1] not in VOWELS:
+        spelling = spelling[:-2] + spelling[-1]
+    return spelling
