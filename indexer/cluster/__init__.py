@@ -1,0 +1,29 @@
+"""The connection to OpenSearch or Elasticsearch, and reads and writes that survive faults."""
+
+from rootdex.indexer.cluster.client import Cluster
+from rootdex.indexer.cluster.connecting import connect
+from rootdex.indexer.cluster.errors import (
+    ClusterError,
+    Conflict,
+    NotFound,
+    Unreachable,
+    WriteBlocked,
+)
+from rootdex.indexer.cluster.scrolling import scroll
+from rootdex.indexer.cluster.tasks import run_task
+from rootdex.indexer.cluster.writing import Action, BulkResult, bulk
+
+__all__ = [
+    "Action",
+    "BulkResult",
+    "Cluster",
+    "ClusterError",
+    "Conflict",
+    "NotFound",
+    "Unreachable",
+    "WriteBlocked",
+    "bulk",
+    "connect",
+    "run_task",
+    "scroll",
+]

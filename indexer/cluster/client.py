@@ -1,0 +1,192 @@
+"""Requests to a cluster, spread over its URLs and repeated while faults may pass."""
+
+import itertools
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import orjson
+
+from rootdex.indexer.cluster.backoff import Backoff
+from rootdex.indexer.cluster.credentials import api_key_signer, aws_signer, basic_signer
+from rootdex.indexer.cluster.endpoint import Endpoint
+from rootdex.indexer.cluster.errors import (
+    ClusterError,
+    NoConnectionError,
+    NotFound,
+    TransientError,
+    require_whole,
+)
+from rootdex.indexer.progress import Progress
+
+Body = Mapping[str, Any] | bytes | None
+
+# A cluster that has never answered is more likely mistyped than restarting.
+_FIRST_CONTACT_SECONDS = 4.0
+_SHUN_SECONDS = 15.0
+_SHARDED_READS = {"_search", "_count", "_mget", "_mtermvectors"}
+
+
+class Cluster:
+    """A thread-safe connection. `patience` bounds the seconds spent retrying one request, and
+    `timeout` the wait for one reply."""
+
+    def __init__(
+        self,
+        urls: Sequence[str],
+        *,
+        ca_file: Path | str | None = None,
+        username: str | None = None,
+        password: str | None = None,
+        api_key: str | None = None,
+        aws_region: str | None = None,
+        patience: float = 120.0,
+        timeout: float = 120.0,
+        progress: Progress | None = None,
+    ) -> None:
+        if sum(map(bool, (username, api_key, aws_region))) > 1:
+            raise ClusterError("Give only one of a user, an API key and an AWS region.")
+        signer = None
+        if username:
+            signer = basic_signer(username, password)
+        elif api_key:
+            signer = api_key_signer(api_key)
+        elif aws_region:
+            signer = aws_signer(aws_region)
+        listed = [urls] if isinstance(urls, str) else urls
+        self._endpoints = [Endpoint(url, ca_file, signer) for url in listed or [""]]
+        self.urls = [endpoint.url for endpoint in self._endpoints]
+        self.patience = patience
+        self.timeout = timeout
+        self._progress = progress or Progress()
+        self._turns = itertools.count()
+        self._failed_at: dict[Endpoint, float] = {}
+        self._reached = False
+
+    def __repr__(self) -> str:
+        return f"Cluster({self.urls})"
+
+    def request(self, method: str, *path: str, body: Body = None, **query: Any) -> Any:
+        """The parsed reply. A search or count that misses a shard is an error, never a part.
+
+        A request whose reply is lost is sent again: see ClusterError.repeated. Besides query
+        parameters, this takes the `headers` and `request_timeout` of `attempt`.
+        """
+        payload = _encode(body)
+        backoff = self.backoff()
+        repeated = False
+        while True:
+            try:
+                return self.attempt(method, *path, body=payload, **query)
+            except TransientError as error:
+                repeated = repeated or error.may_have_happened
+                self.pause(backoff, error)
+            except ClusterError as error:
+                error.repeated = repeated
+                raise
+
+    def attempt(
+        self,
+        method: str,
+        *path: str,
+        body: Body = None,
+        headers: Mapping[str, str] | None = None,
+        request_timeout: float | None = None,
+        **query: Any,
+    ) -> Any:
+        """Send a request at most once, to the first node that takes the connection."""
+        target, payload = _target(path, query), _encode(body)
+        last = path[-1] if path else ""
+        sent_headers = dict(headers or {})
+        if last in ("_bulk", "_msearch"):
+            sent_headers["content-type"] = "application/x-ndjson"
+        timeout = request_timeout or self.timeout
+        endpoints = self._in_turn()
+        while True:
+            endpoint = endpoints.pop(0)
+            try:
+                reply = endpoint.send(method, target, payload, sent_headers, timeout)
+                break
+            except ClusterError as error:
+                if error.kind or error.status in (404, 429):
+                    self._reached = True
+                if isinstance(error, TransientError) and error.status != 429:
+                    self._failed_at[endpoint] = time.monotonic()
+                if not (isinstance(error, NoConnectionError) and endpoints):
+                    raise
+        self._reached = True
+        self._failed_at.pop(endpoint, None)
+        if last in _SHARDED_READS:
+            require_whole(reply)
+        return reply
+
+    def backoff(self) -> Backoff:
+        """For callers that repeat their own attempts, with `pause` between them."""
+        return Backoff(", ".join(self.urls), self._progress)
+
+    def pause(self, backoff: Backoff, error: ClusterError) -> None:
+        """Wait before the next attempt, or raise Unreachable."""
+        patience = self.patience
+        if not self._reached:
+            refused = isinstance(error, NoConnectionError)
+            patience = 0.0 if refused else min(patience, _FIRST_CONTACT_SECONDS)
+        backoff.wait(error, patience)
+
+    def exists(self, *path: str, **query: Any) -> bool:
+        """Whether an index, alias or document is there."""
+        try:
+            self.request("HEAD", *path, **query)
+        except NotFound:
+            return False
+        return True
+
+    def healthy(self) -> bool:
+        """Whether the cluster answers now and has every primary shard."""
+        try:
+            health = self.attempt("GET", "_cluster", "health", request_timeout=5)
+        except TransientError:
+            return False
+        return bool(health["status"] != "red")
+
+    def close(self) -> None:
+        for endpoint in self._endpoints:
+            endpoint.close()
+
+    def _in_turn(self) -> list[Endpoint]:
+        """Round robin, with nodes that failed lately at the back."""
+        start = next(self._turns) % len(self._endpoints)
+        forgiven = time.monotonic() - _SHUN_SECONDS
+        return sorted(
+            self._endpoints[start:] + self._endpoints[:start],
+            key=lambda endpoint: max(self._failed_at.get(endpoint, forgiven), forgiven),
+        )
+
+
+def _encode(body: Body) -> bytes | None:
+    if body is None or isinstance(body, bytes):
+        return body
+    try:
+        return encode_json(body)
+    except orjson.JSONEncodeError as error:
+        raise ClusterError(f"The request cannot be written as JSON: {error}.") from error
+
+
+def encode_json(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _target(path: Sequence[str], query: Mapping[str, Any]) -> str:
+    # An empty part would aim the request at the parent: the whole index, or every index.
+    if not all(path):
+        raise ClusterError("An index name or id is empty. Give one.")
+    target = "/" + "/".join(quote(part, safe="", errors="replace") for part in path)
+    values = {name: _parameter(value) for name, value in query.items() if value is not None}
+    return f"{target}?{urlencode(values, quote_via=quote, errors='replace')}" if values else target
+
+
+def _parameter(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

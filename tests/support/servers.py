@@ -1,0 +1,60 @@
+"""Real servers for tests: a container where Docker answers, else the embedded node."""
+
+import os
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from testcontainers.core.container import DockerContainer
+from testcontainers.core.wait_strategies import HttpWaitStrategy
+
+import docker
+from rootdex.indexer.node import Node
+from rootdex.indexer.node.lifecycle import DEFAULT_VERSION
+
+
+def docker_answers():
+    try:
+        return docker.from_env(timeout=5).ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+def search_server():
+    """A context manager that gives the URL of a new, empty cluster."""
+    if version := os.environ.get("ROOTDEX_TEST_ELASTICSEARCH"):
+        image = f"docker.elastic.co/elasticsearch/elasticsearch:{version}"
+        return container(image, {"xpack.security.enabled": "false", "ES_JAVA_OPTS": "-Xmx1g"})
+    if docker_answers():
+        version = os.environ.get("ROOTDEX_OPENSEARCH_VERSION") or DEFAULT_VERSION
+        settings = {"DISABLE_SECURITY_PLUGIN": "true", "DISABLE_INSTALL_DEMO_CONFIG": "true"}
+        return container(f"opensearchproject/opensearch:{version}", settings)
+    return embedded_server()
+
+
+@contextmanager
+def container(image, settings):
+    server = DockerContainer(image).with_bind_ports(9200, ("127.0.0.1", None))
+    server.with_envs(**settings, **{"discovery.type": "single-node"})
+    server.waiting_for(HttpWaitStrategy(9200, "/_cluster/health").with_startup_timeout(240))
+    with server:
+        yield f"http://{server.get_container_host_ip()}:{server.get_exposed_port(9200)}"
+
+
+@contextmanager
+def embedded_server():
+    with temporary_node() as node:
+        yield node.start().url
+
+
+@contextmanager
+def temporary_node(**options):
+    """A node, not yet started, that is stopped and deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="rootdex-node-") as home:
+        # Root's node can then reach its files without a mount.
+        Path(home).chmod(0o755)
+        node = Node(Path(home), **options)
+        try:
+            yield node
+        finally:
+            node.stop()
