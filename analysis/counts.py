@@ -40,6 +40,9 @@ class WordCounts:
         )
         return title + text
 
+    def commonest_words(self) -> list[str]:
+        return [self.words[at] for at in np.argsort(-self.frequencies(), kind="stable").tolist()]
+
 
 class Rows:
     """The rows of one matrix, gathered batch by batch."""

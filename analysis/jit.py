@@ -29,6 +29,8 @@ def inner(function: Callable[P, R]) -> Callable[P, R]:
 class Kernel(Generic[P, R]):
     """Decorates a loop. Call it as `kernel.sized(steps)(...)` or `kernel.compiled()(...)`."""
 
+    _counts_references = True
+
     def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
         self._compiled: Callable[P, R] | None = None
@@ -51,7 +53,16 @@ class Kernel(Generic[P, R]):
 
                 while _unregistered:
                     register_jitable(inline="always")(_unregistered.pop())
-                self._compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(
-                    self.interpreted
-                )
+                self._compiled = numba.njit(
+                    cache=True, nogil=True, error_model="numpy", _nrt=self._counts_references
+                )(self.interpreted)
             return self._compiled
+
+
+class BorrowingKernel(Kernel[P, R]):
+    """A kernel that makes and returns no array, and so need not count references to them.
+
+    That counting takes most of the time of a loop that hands arrays to `inner` functions.
+    """
+
+    _counts_references = False

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rootdex.analysis.alphabet import DIGIT, LOWER, MAX_WORD_LENGTH, OTHER, UPPER, alphabet_of
-from rootdex.analysis.jit import Kernel, inner
+from rootdex.analysis.jit import BorrowingKernel, inner
 from rootdex.analysis.language import Language
 from rootdex.analysis.markup import strip_markup
 from rootdex.analysis.word_table import (
@@ -48,11 +48,15 @@ def scan(language: Language, texts: Sequence[str], table: WordTable | None = Non
     ids = np.empty(len(source), np.int32)
     offsets = np.zeros(len(texts) + 1, np.int64)
     run, rules = _scan.sized(3 * len(source)), _rules(language)
+    longest = _units_needed(int(np.diff(bounds).max(initial=0)))
+    scratch = np.empty(longest, np.uint16), np.empty(MAX_WORD_LENGTH, np.uint16)
     done = 0
     while done < len(texts):
         length = int(bounds[done + 1] - bounds[done])
         table.make_room(length + 1, _units_needed(length))
-        done, table.size = run(source, bounds, done, rules, table.arrays, table.size, ids, offsets)
+        done, table.size = run(
+            source, bounds, done, rules, table.arrays, table.size, (ids, offsets), scratch
+        )
     return Scanned(table, ids[: offsets[-1]], offsets)
 
 
@@ -141,7 +145,7 @@ def _after_hyphen_ending(text: Units, at: int, rules: _Rules, word: Units) -> in
     return at + 1 + length if find(endings, word, 0, length) >= 0 else at
 
 
-@Kernel
+@BorrowingKernel
 def _scan(
     source: Units,
     bounds: Offsets,
@@ -149,21 +153,19 @@ def _scan(
     rules: _Rules,
     table: TableArrays,
     size: int,
-    ids: Ids,
-    offsets: Offsets,
+    found_words: tuple[Ids, Offsets],
+    scratch: tuple[Units, Units],
 ) -> tuple[int, int]:
     """Scan from text number `done` until the table may be too small. Gives `done` and `size`."""
     kinds, lower = rules[2], rules[3]
-    text = np.empty(0, np.uint16)
-    word = np.empty(MAX_WORD_LENGTH, np.uint16)
+    ids, offsets = found_words
+    text, word = scratch
     count = int(offsets[done])
     while done < len(bounds) - 1:
         start, end = int(bounds[done]), int(bounds[done + 1])
         needed = _units_needed(end - start)
         if size + end - start + 1 >= len(table[1]) or table[1][size] + needed > len(table[0]):
             break
-        if len(text) < needed:
-            text = np.empty(needed, np.uint16)
         end = _rewrite(source, start, end, rules, text)
         at = 0
         while at < end:

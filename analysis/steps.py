@@ -67,7 +67,7 @@ def _translated(roots: list[str], table: dict[int, str]) -> list[str]:
     return joined.split(" ") if roots else []
 
 
-def _replacing(pattern: str, replacement: str) -> Filter:
+def replacing(pattern: str, replacement: str) -> Filter:
     return {"type": "pattern_replace", "pattern": pattern, "replacement": replacement}
 
 
@@ -75,12 +75,12 @@ def _replacing(pattern: str, replacement: str) -> Filter:
 CUTS = {
     "consonants": Cut(
         lambda language, _, roots: _translated(roots, dict.fromkeys(map(ord, language.vowels), "")),
-        lambda language, _: _replacing(f"[{language.vowels}]", ""),
+        lambda language, _: replacing(f"[{language.vowels}]", ""),
     ),
     "firstN": Cut(
         lambda _, length, roots: [root[:length] for root in roots],
         # Not `truncate`, which skips the words that a table has rooted.
-        lambda _, length: _replacing(f"^(.{{{length}}}).+", "$1"),
+        lambda _, length: replacing(f"^(.{{{length}}}).+", "$1"),
     ),
     "ascii": Cut(
         lambda language, _, roots: _translated(roots, ascii_table(language)),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rootdex.analysis.jit import Kernel, inner
+from rootdex.analysis.jit import BorrowingKernel, inner
 
 Units = NDArray[np.uint16]
 Ids = NDArray[np.int32]
@@ -71,7 +71,7 @@ def intern(table: TableArrays, size: int, source: Units, start: int, end: int) -
     return (int(slots[slot]) & _ID_BITS) - 1
 
 
-@Kernel
+@BorrowingKernel
 def _intern_all(table: TableArrays, size: int, source: Units, ids: Ids) -> int:
     start = 0
     for place in range(len(ids)):
