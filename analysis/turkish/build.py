@@ -1,36 +1,26 @@
-"""Compiles the tables and writes them to standard output. Runs as a process of its own."""
+"""Compiles the lexicon and the suffix graph into tables."""
 
-import gc
-import heapq
-import os
-import sys
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
-from importlib.util import find_spec, module_from_spec
 from itertools import accumulate, product
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
 
 import numpy as np
+from zeyrek.lexicon import RootLexicon
 
+from rootdex.analysis.turkish.derived import derived_stems
+from rootdex.analysis.turkish.grammar import UNKNOWN_STEM, Automaton, connect
+from rootdex.analysis.turkish.lexicon import Stem, read_evidence, stems_of
+from rootdex.analysis.turkish.listing import list_endings, list_stems
 from rootdex.analysis.turkish.sounds import Sound, sound_of
 from rootdex.analysis.turkish.tables import (
     ALPHABET,
-    NEVER,
     TO_ASCII,
     WORD_CLASSES,
     Integers,
     Tables,
     encode,
-    to_bytes,
     to_lines,
 )
-
-if TYPE_CHECKING:
-    from rootdex.analysis.turkish.grammar import Automaton
-    from rootdex.analysis.turkish.lexicon import Stem
-
-_ENDINGS = 20_000
 
 
 def _integers(values: Iterable[int]) -> Integers:
@@ -46,47 +36,16 @@ def _ascii(spelling: str) -> bytes:
     return encode(spelling).translate(TO_ASCII)
 
 
-def _endings(automaton: "Automaton", starts: Iterable[int]) -> list[str]:
-    """The cheapest whole endings that can follow these states."""
-    queue = [(0, "", state, False) for state in sorted(starts)]
-    seen = set()
-    endings: dict[str, None] = {}
-    while len(endings) < _ENDINGS:
-        cost, ending, state, whole = heapq.heappop(queue)
-        if whole:
-            endings[ending] = None
-        elif (ending, state) not in seen:
-            seen.add((ending, state))
-            if ending and automaton.final_costs[state] < NEVER:
-                heapq.heappush(queue, (cost + automaton.final_costs[state], ending, 0, True))
-            for suffix, target, price in automaton.arcs[state]:
-                if cost + price <= 130:
-                    heapq.heappush(queue, (cost + price, ending + suffix, target, False))
-    return list(endings)
-
-
-def _listed(stems: Iterable["Stem"]) -> dict[str, "Stem"]:
-    """The likeliest stem of each spelling."""
-    return {stem.spelling: stem for stem in sorted(stems, key=lambda stem: -stem.cost)}
-
-
 def build() -> Tables:
-    from zeyrek.lexicon import RootLexicon
-
-    from rootdex.analysis.turkish.derived import derived_stems
-    from rootdex.analysis.turkish.evidence import Evidence
-    from rootdex.analysis.turkish.grammar import UNKNOWN_STEM, Automaton, connect
-    from rootdex.analysis.turkish.lexicon import stems_of
-
-    evidence = Evidence()
     lexicon = RootLexicon.default_text_dictionaries()
     morphotactics = connect(lexicon)
     items = lexicon.id_dict.values()
+    evidence = read_evidence(items)
     stems = [stem for item in items for stem in stems_of(item, morphotactics, evidence)]
     stems += derived_stems(stems, evidence)
     roots = {root: number for number, root in enumerate(sorted({stem.root for stem in stems}))}
 
-    def reading(stem: "Stem") -> int:
+    def reading(stem: Stem) -> int:
         return roots[stem.root] * len(WORD_CLASSES) + WORD_CLASSES.index(stem.word_class)
 
     # Breadth first, so that the children of a node stand together.
@@ -120,9 +79,8 @@ def build() -> Tables:
     arcs = arcs[np.argsort(arcs[:, 0], kind="stable")]
 
     hint_fingerprint, hint_root = evidence.hints(roots)
-    listed = _listed(stems)
-    open_classes = ("noun", "verb")
-    starts = {s for s, stem in zip(states, stems, strict=True) if stem.word_class in open_classes}
+    endings = list_endings(automaton, zip(stems, states, strict=True))
+    listed = list_stems(stems, endings)
     return Tables(
         spellings=np.frombuffer(encode("\n".join(spellings) + "\n"), np.uint8),
         node_letter=np.array([0, *(prefix[-1] for prefix in prefixes[1:])], np.uint8),
@@ -143,22 +101,6 @@ def build() -> Tables:
         roots=to_lines(roots),
         listed_stems=to_lines(listed),
         listed_readings=_integers(map(reading, listed.values())),
-        endings=to_lines(_endings(automaton, starts)),
+        endings=to_lines(endings),
         common_words=to_lines(evidence.common_words),
     )
-
-
-def main() -> None:
-    gc.disable()
-    # An empty package in zeyrek's place spares the import of its analyzer, and with it NLTK.
-    if spec := find_spec("zeyrek"):
-        sys.modules["zeyrek"] = module_from_spec(spec)
-    with redirect_stdout(sys.stderr):  # zeyrek prints remarks on its dictionary.
-        tables = build()
-    sys.stdout.buffer.write(to_bytes(tables))
-    sys.stdout.flush()
-    os._exit(0)  # Freeing millions of objects one by one would only keep the parent waiting.
-
-
-if __name__ == "__main__":
-    main()

@@ -14,7 +14,17 @@ from rootdex.analysis.turkish.tables import Tables, from_bytes
 
 # Raise it with the pinned version of zeyrek or simplemma. Changes to our own code show by hash.
 _VERSION = 1
-_SOURCES = ("build", "costs", "derived", "evidence", "grammar", "lexicon", "sounds", "tables")
+_SOURCES = (
+    "build",
+    "costs",
+    "derived",
+    "evidence",
+    "grammar",
+    "lexicon",
+    "listing",
+    "sounds",
+    "tables",
+)
 _KEEP_OTHERS_SECONDS = 30 * 24 * 3600
 
 
@@ -46,7 +56,7 @@ def compile_tables() -> bytes:
     import subprocess
 
     child = subprocess.run(
-        [sys.executable, "-P", "-m", f"{__package__}.build"],
+        [sys.executable, "-P", "-m", f"{__package__}.builder"],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.DEVNULL,
         capture_output=True,

@@ -1,7 +1,7 @@
 """How unlikely each part of a reading is. Ten points stand for a factor of about three.
 
 The cheapest reading of a word is its lemma. These are round figures that follow from how
-productive each suffix is, and none is fitted to a corpus.
+productive each suffix is.
 """
 
 _SUFFIXES = {
@@ -31,10 +31,21 @@ SILENT_STEP = {
 
 PART_OF_SPEECH = {
     "Conj": 0, "Ques": 0, "Det": 1, "Pron": 1, "Num": 2, "Postp": 3, "Verb": 5, "Adj": 5,
-    "Noun": 6, "Adv": 7, "Interj": 20, "Dup": 20,
+    "Noun": 4, "Adv": 6, "Interj": 20, "Dup": 20,
 }  # fmt: skip
 """Mostly settles the class of a root that the dictionary lists several times."""
+BARE_NOUN = 5
+"""Added to a noun that seldom has a suffix, which lets an adjective or adverb pass it."""
+UNCHANGED_STEM = 50
+"""For a stem that should have changed before a vowel, as in `omuza` for omza."""
+UNSEEN = 160
+"""A root that no word list has seen in use."""
 NAME = 15
-ACRONYM = 20
+COMMON_NAME = -5
+"""For a frequent word that is always written with a capital."""
 DERIVED = 15
 """What a derived word in use costs beyond its base, at the most."""
+
+# Costs that sort roots by how often they are met.
+COMMON_ROOT = 120
+RARE_ROOT = 135

@@ -1,11 +1,10 @@
 """Adds the derived words that are in use, such as gazeteci, önemli and gerçekleş.
 
-zeyrek's lexicon leaves out any word that its graph can derive, yet such a word has a meaning of
-its own and is its own lemma. We add each one that simplemma's list attests.
+zeyrek's lexicon leaves out most words that its graph can derive, yet such a word has a meaning
+of its own and is its own lemma. We add each one that simplemma's list attests.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from zeyrek import morphotactics as graph
 from zeyrek.attributes import RootAttribute
@@ -14,87 +13,76 @@ from rootdex.analysis.morphology import WordClass
 from rootdex.analysis.turkish import costs
 from rootdex.analysis.turkish.evidence import Evidence
 from rootdex.analysis.turkish.grammar import Root, start
-from rootdex.analysis.turkish.lexicon import Stem
-from rootdex.analysis.turkish.sounds import attach
+from rootdex.analysis.turkish.lexicon import BEFORE_PROGRESSIVE, Stem
+from rootdex.analysis.turkish.sounds import Sound, attach
 
 _PLACES = {
     "noun": start(graph.noun_S, Root()),
     "adjective": start(graph.adjectiveRoot_ST, Root()),
     "verb": start(graph.verbRoot_S, Root(frozenset({RootAttribute.Aorist_I}))),
 }
-_SHORTEST_BASE = 2
-
-
-class _Derivation(NamedTuple):
-    template: str
-    word_class: WordClass
-    inflectional: bool = False
-    """Every verb has this form, so it is a word only where simplemma has it as a lemma."""
-
-
-_OF_NOMINALS = (
-    _Derivation("lI", "adjective"),
-    _Derivation("sIz", "adjective"),
-    _Derivation("sAl", "adjective"),
-    _Derivation("lI~k", "noun"),
-    _Derivation(">cI", "noun"),
-    _Derivation("lAş", "verb"),
-    _Derivation("lAn", "verb"),
-)
-_OF_VERBS = (
-    _Derivation("+yIcI", "noun"),
-    _Derivation("mAcI", "noun"),
-    _Derivation("+yIşlI", "adjective"),
-    _Derivation("mAlI~k", "noun"),
-    _Derivation("mA", "noun", inflectional=True),
-    _Derivation("+yIş", "noun", inflectional=True),
-)
-_BY_BASE = {
-    "noun": _OF_NOMINALS,
-    "adjective": _OF_NOMINALS,
-    "name": _OF_NOMINALS,
-    "verb": _OF_VERBS,
+_OF_NOMINALS: dict[str, WordClass] = {
+    "lI": "adjective",
+    "sIz": "adjective",
+    "sAl": "adjective",
+    "lI~k": "noun",
+    ">cI": "noun",
+    "lAş": "verb",
+    "lAn": "verb",
+}
+_OF_VERBS: dict[str, WordClass] = {
+    "+yIcI": "noun",
+    "mAcI": "noun",
+    "mAlI~k": "noun",
+    "+yIşlI": "adjective",
 }
 
 
 def derived_stems(stems: Sequence[Stem], evidence: Evidence) -> Iterator[Stem]:
-    known = {(stem.root, stem.word_class == "verb") for stem in stems if stem.word_class != "name"}
     bases = sorted(
-        (s for s in stems if evidence.lemma(s.root) or evidence.forms(s.root)), key=lambda s: s.cost
+        (
+            stem
+            for stem in stems
+            if stem.word_class not in ("other", "acronym")
+            and len(stem.spelling) > 1
+            and stem.place != BEFORE_PROGRESSIVE
+            and evidence.is_used(stem.root)
+        ),
+        key=lambda stem: stem.cost,
     )
+    made = set()
     for base in bases:  # Grows while it is read: gazete, gazeteci, gazetecilik.
-        if len(base.spelling) < _SHORTEST_BASE or base.place.steps[:1] == _CUT_VERB:
-            continue
-        for template, word_class, inflectional in _BY_BASE.get(base.word_class, ()):
-            suffix = attach(template, base.sound)
-            if suffix is None:
+        derivations = _OF_VERBS if base.word_class == "verb" else _OF_NOMINALS
+        for template, word_class in derivations.items():
+            if (suffix := attach(template, base.sound)) is None:
                 continue
-            word, sound, is_verb = base.spelling + suffix[0], suffix[1], word_class == "verb"
-            infinitive = "mak" if sound.harmony in "ıu" else "mek"
-            lemma = evidence.lemma(word + infinitive if is_verb else word)
-            if lemma is None or (word, is_verb) in known:
+            word, sound = base.spelling + suffix[0], suffix[1]
+            headword = _headword(word, word_class, sound)
+            if word in made or not _derives_from(base, headword, evidence):
                 continue
-            if inflectional:
-                if evidence.forms(word) < 5:
-                    continue
-            # masalı is listed under masal, and so is not masa-lı.
-            elif not (
-                lemma.startswith(word)
-                or base.root.startswith(lemma)
-                or lemma == evidence.lemma(base.root)
-            ):
-                continue
-            known.add((word, is_verb))
-            cost = evidence.cost(word) + costs.PART_OF_SPEECH["Noun"]
-            if not inflectional:
-                cost = min(cost, base.cost + costs.DERIVED)
+            made.add(word)
+            cost = min(
+                base.cost + costs.DERIVED, evidence.cost(word) + costs.PART_OF_SPEECH["Noun"]
+            )
             stem = Stem(word, word, word_class, cost, _PLACES[word_class], sound)
             bases.append(stem)
             yield stem
             if sound.follower == "no vowel":
-                yield stem._replace(
-                    spelling=word[:-1] + "ğ", sound=sound._replace(follower="vowel")
-                )
+                voiced = word[:-1] + "ğ"
+                yield stem._replace(spelling=voiced, sound=sound._replace(follower="vowel"))
 
 
-_CUT_VERB = start(graph.verbRoot_VowelDrop_S, Root()).steps
+def _headword(word: str, word_class: WordClass, sound: Sound) -> str:
+    if word_class != "verb":
+        return word
+    return word + ("mak" if sound.harmony in "ıu" else "mek")
+
+
+def _derives_from(base: Stem, word: str, evidence: Evidence) -> bool:
+    """masalı is listed under masal, and so is not masa-lı."""
+    lemma = evidence.lemma(word)
+    return lemma is not None and (
+        word in (lemma, f"{lemma}mak", f"{lemma}mek")
+        or base.root.startswith(lemma)
+        or lemma == evidence.lemma(base.root)
+    )

@@ -79,7 +79,7 @@ def connect(lexicon: Any) -> Any:
     for state in (graph.pP1sg_S, graph.pP2sg_S, graph.pP1pl_S, graph.pP2pl_S):  # kendimde
         state.add_all([(graph.pLoc_ST, "dA"), (graph.pAbl_ST, "dAn"), (graph.pIns_ST, "lA")])
     graph.pReflexA3sg_S.add_empty(graph.pP3sg_S)  # kendine
-    graph.pP3sg_S.add(graph.pGen_ST, "nIn")
+    graph.pPnon_S.add(graph.pEqu_ST, "+ncA")  # sizce
     graph.vDeYeRoot_S.add(graph.vWhen_S, "yince")
     graph.vDeYeRoot_S.add(graph.vAfterDoing_S, "yIp")
     graph.vDeYeRoot_S.add(graph.vAorPart_S, "r")

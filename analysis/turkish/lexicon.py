@@ -1,6 +1,7 @@
 """Turns zeyrek's dictionary items into stems: the spellings that a root has before suffixes."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from zeyrek import morphotactics as graph
@@ -10,9 +11,10 @@ from rootdex.analysis.morphology import WordClass
 from rootdex.analysis.turkish import costs
 from rootdex.analysis.turkish.evidence import Evidence, plain
 from rootdex.analysis.turkish.grammar import END, UNKNOWN_STEM, Place, Root, start
-from rootdex.analysis.turkish.sounds import VOWELS, Sound, sound_of
+from rootdex.analysis.turkish.sounds import VOWELS, Sound, dotted, sound_of
 
 _CLASSES: dict[str, WordClass] = {"Noun": "noun", "Verb": "verb", "Adj": "adjective"}
+_WORD = re.compile("[a-zçğıöşü]+")
 _VOICED = {"p": "b", "ç": "c", "t": "d", "k": "ğ", "g": "ğ"}
 _ASKED_BY_GRAPH = frozenset(
     Attribute[name]
@@ -22,6 +24,8 @@ _ASKED_BY_GRAPH = frozenset(
     )
 )
 _NAMED_BY_GRAPH = {"değil", "dün", "gün", "bugün", "gibi", "sonra", "de", "ye"}
+# These are also rare nouns, which must not borrow the frequency of the particle: dede is no de-de.
+_PARTICLES = {"de", "da", "ki", "mi", "ne", "ve", "ya", "ama", "bile", "fakat", "hem", "ile"}
 _PLACE_WORDS = ("içeri", "dışarı", "yukarı", "ileri", "şura", "bura", "ora")
 _IRREGULAR_STEMS = {
     "ben_Pron_Pers": ("ban", graph.pronPers_Mod_S),
@@ -32,6 +36,8 @@ _IRREGULAR_STEMS = {
     "birçoğu_Pron_Quant": ("birçok", graph.pronQuantModified_S),
     **{f"{word}_Noun": (word[:-1], graph.nounLastVowelDropRoot_S) for word in _PLACE_WORDS},
 }
+BEFORE_PROGRESSIVE = start(graph.verbRoot_VowelDrop_S, Root())
+"""After a verb that has lost its last vowel: ara, arıyor."""
 
 
 class Stem(NamedTuple):
@@ -43,21 +49,43 @@ class Stem(NamedTuple):
     sound: Sound
 
 
+def read_evidence(items: Collection[Any]) -> Evidence:
+    names = {item.root for item in items if not item.lemma.islower()}
+    words = {item.root for item in items if item.lemma.islower() and item.root == _root(item)}
+    halves = (item for item in items if hasattr(item, "reference_item") and item.root not in words)
+    return Evidence(names, {item.root: _root(item) for item in halves})
+
+
+def _root(item: Any) -> str:
+    if item.primary_pos.value == "Ques":  # mı, mu and mü are one particle, in harmony.
+        return "mi"
+    # The stem of a compound such as zeytinyağı is listed apart. Only üzer is a root by itself.
+    return plain((item if item.root == "üzer" else getattr(item, "reference_item", item)).root)
+
+
 def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem]:
     spelling = plain(item.root)
     part, kind = item.primary_pos.value, item.secondary_pos.value
-    if not spelling.isalpha() or (len(spelling) == 1 and part not in ("Pron", "Det", "Verb")):
+    if not _WORD.fullmatch(spelling) or (
+        len(spelling) == 1 and part not in ("Pron", "Det", "Verb")
+    ):
         return
-    # The first part of a compound such as zeytinyağı is listed apart, and is no word.
-    root = plain(getattr(item, "reference_item", item).root)
-    if part == "Ques":  # mı, mu and mü are one particle, in harmony with the word before.
-        root = "mi"
+    root = _root(item)
+    if part == "Noun" and _is_plural(root, evidence):
+        return
     word_class = _CLASSES.get(part, "other")
     cost = evidence.cost(root) + costs.PART_OF_SPEECH.get(part, 0)
-    if kind == "Abbrv":
-        word_class, cost = "acronym", cost + costs.ACRONYM
-    elif kind == "Prop":
-        word_class, cost = "name" if part == "Noun" else word_class, cost + costs.NAME
+    if kind in ("Abbrv", "Prop"):
+        if kind == "Abbrv" or part == "Noun":
+            word_class = "acronym" if kind == "Abbrv" else "name"
+        cost += costs.COMMON_NAME if root in evidence.common_names else costs.NAME
+        # The lexicon has Inter and FIFA with a capital I, which is no ı.
+        if "ı" not in item.lemma:
+            spelling = root = spelling.replace("ı", "i") if kind == "Abbrv" else dotted(spelling)
+    elif word_class == "noun" and root in _PARTICLES:
+        cost = costs.UNSEEN
+    elif word_class == "noun" and evidence.stands_bare(root):
+        cost += costs.BARE_NOUN
     sound = sound_of(plain(item.pronunciation))
     if Attribute.InverseHarmony in item.attributes:
         sound = sound.fronted()
@@ -69,6 +97,19 @@ def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem
         forms = _forms(item, spelling, sound, morphotactics)
     for form, place, form_sound in forms:
         yield Stem(form, root, word_class, cost, place, form_sound)
+        if form_sound.follower == "no vowel" and word_class == "noun" and len(form) > 3:
+            before_vowel = sound._replace(follower="vowel")
+            yield Stem(form, root, word_class, cost + costs.UNCHANGED_STEM, place, before_vowel)
+
+
+def _is_plural(root: str, evidence: Evidence) -> bool:
+    """Listed plurals (villages, animal families) would part böcekler from böcek."""
+    return (
+        root.endswith(("lar", "ler"))
+        and len(root) > 5
+        and root not in evidence.common_names
+        and evidence.cost(root[:-3]) < evidence.cost(root)
+    )
 
 
 def _forms(
@@ -104,9 +145,9 @@ def _forms(
     elif changed != spelling:
         forms.append((changed, start(state, root), sound._replace(follower="vowel")))
         sound = sound._replace(follower="no vowel")
-    if part == "Verb" and len(spelling) > 2 and spelling[-1] in VOWELS:  # ara, arıyor
+    if part == "Verb" and len(spelling) > 2 and spelling[-1] in VOWELS:
         cut = spelling[:-1]
-        forms.append((cut, start(graph.verbRoot_VowelDrop_S, Root()), sound_of(cut, sound.harmony)))
+        forms.append((cut, BEFORE_PROGRESSIVE, sound_of(cut, sound.harmony)))
     return [*forms, (spelling, start(state, root), sound)]
 
 

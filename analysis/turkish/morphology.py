@@ -1,6 +1,5 @@
 """Turkish roots and word classes."""
 
-import re
 import threading
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -10,6 +9,7 @@ import numpy as np
 from rootdex.analysis.morphology import Morphology, Reading
 from rootdex.analysis.turkish.cache import load_tables
 from rootdex.analysis.turkish.search import MOST_READINGS, search
+from rootdex.analysis.turkish.sounds import dotted
 from rootdex.analysis.turkish.tables import (
     WORD_CLASSES,
     Integers,
@@ -21,9 +21,6 @@ from rootdex.analysis.turkish.tables import (
 
 _STEPS_PER_WORD = 100
 _NO_READING = -1
-_TURKISH_ONLY = re.compile("[çğöşüi]")
-# Letters, clusters and breaches of vowel harmony that a Turkish word with ı does not have.
-_FOREIGN = re.compile(r"[qwx\d]|^[^aeıou]{2}|[eou][^aeıou]*ı|ı[^aeıou]*[eou]|aı|ıa|c[hk]|[st]h")
 _lock = threading.Lock()
 
 
@@ -40,10 +37,8 @@ class _Readings(dict[int, Reading]):
 
 
 def _unknown(word: str, found: int) -> Reading:
-    root = word[: -1 - found]
-    if "ı" in root and not _TURKISH_ONLY.search(root) and _FOREIGN.search(root):
-        root = root.replace("ı", "i")  # A foreign name in capitals, lower-cased the Turkish way.
-    return Reading(root, "other" if root[:1].isdigit() else "name")
+    root = dotted(word[: -1 - found])
+    return Reading(root, "other" if len(root) == 1 or root[0].isdigit() else "name")
 
 
 class TurkishMorphology:

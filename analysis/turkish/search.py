@@ -19,10 +19,8 @@ MOST_READINGS = 12
 # In the units of costs.py.
 _HINT = 40
 """Taken off the reading whose root simplemma gives."""
-_RESPELLING = 45
-"""Added where a word has to be read as typed without Turkish letters."""
-_BEYOND_DOUBT = 110
-"""A reading this cheap needs no second search with other letters."""
+_RESPELLING = 40
+"""Added where an ASCII word is read as typed without its Turkish letters."""
 
 _SHORTEST_GUESS = 4
 # Real words need a few dozen steps. These bound the work on any other string.
@@ -116,8 +114,9 @@ def _rank(ranked: Integers, count: int, reading: int, cost: int) -> int:
 def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> None:
     """Fill a row of `found` for each line of `text` with its readings, the likeliest first.
 
-    `hints` has each word's range of `hint_root`. The rest of a row is left alone, and an unknown
-    word gets `-1 - length of its guessed stem`.
+    A path is a state, a position, a cost and the reading that it began with. `hints` has
+    each word's range of `hint_root`. The rest of a row is left alone. An unknown word gets
+    `-1 - length of its guessed stem`.
     """
     paths = np.empty((_MOST_PATHS, 4), np.int32)
     ranked = np.empty((MOST_READINGS + 1, 2), np.int32)
@@ -125,13 +124,16 @@ def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> N
     for word in range(len(found)):
         end, turkish = start, False
         while text[end] != _NEWLINE:
-            turkish = turkish or (text[end] > 127 and text[end] != _DOTLESS_I)
+            turkish = turkish or text[end] > 127
             end += 1
         found[word, 0] = -1 - (end - start)
         best, kept = NEVER, 0
         for attempt in (_AS_WRITTEN, _RESPELLED, _GUESSED):
-            if kept and (turkish or best <= _BEYOND_DOUBT or attempt == _GUESSED):
-                break
+            if kept:
+                # The lexicon has names such as Istanbul, whose I is no proof of a Turkish keyboard.
+                doubtful = text[start] == _DOTLESS_I and found[word, 0] % _CLASSES == _NAME
+                if attempt == _GUESSED or (turkish and not doubtful):
+                    break
             loose = attempt != _AS_WRITTEN
             if attempt == _GUESSED:
                 depth = _guessed_stems(tables, text, start, end, paths)

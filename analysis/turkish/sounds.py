@@ -1,5 +1,6 @@
 """How the end of a stem decides the spelling of the next suffix."""
 
+import re
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,11 @@ _HIGH_VOWEL = dict(zip(VOWELS, "ıiıiuüuü", strict=True))
 _FRONTED = {"ı": "i", "u": "ü"}
 _VOICELESS = "çfhkpsştqx"
 _DEVOICED = {"c": "ç", "d": "t"}
+_TURKISH_ONLY = re.compile("[çğöşüi]")
+# Letters, clusters and breaches of vowel harmony that a Turkish word with ı does not have.
+_FOREIGN = re.compile(
+    r"[qwx\d]|^[^aeıou]{2}|[eou][^aeıou]*ı|ı[^aeıou]*[eou]|a[^aeıou]+o|aı|ıa|c[hk]|[pst]h"
+)
 
 Follower = Literal["anything", "vowel", "no vowel"]
 
@@ -33,6 +39,13 @@ def sound_of(spoken: str, harmony: str = "i", follower: Follower = "anything") -
     if spoken[-1] in VOWELS:
         return Sound(harmony, "vowel", follower)
     return Sound(harmony, "voiceless" if spoken[-1] in _VOICELESS else "voiced", follower)
+
+
+def dotted(name: str) -> str:
+    """Undoes what Turkish casing does to a foreign name: TWITTER came as twıtter."""
+    if "ı" in name and not _TURKISH_ONLY.search(name) and _FOREIGN.search(name):
+        return name.replace("ı", "i")
+    return name
 
 
 @cache
