@@ -1,9 +1,8 @@
 """Turns secrets into request headers. No message here quotes one."""
 
 import base64
+import hashlib
 from collections.abc import Callable
-
-from opensearchpy import Urllib3AWSV4SignerAuth
 
 from rootdex.indexer.cluster.errors import ClusterError
 
@@ -26,7 +25,10 @@ def api_key_signer(key: str) -> Signer:
 
 
 def aws_signer(region: str) -> Signer:
+    """opensearch-py's own signer rewrites a space in a query as +, which spoils the signature."""
     try:
+        from botocore.auth import SigV4Auth
+        from botocore.awsrequest import AWSRequest
         from botocore.exceptions import BotoCoreError, ClientError
         from botocore.session import Session
     except ImportError:
@@ -42,7 +44,10 @@ def aws_signer(region: str) -> Signer:
             credentials = session.get_credentials()
             if credentials is None:
                 raise ClusterError(f"No AWS credentials were found. {remedy}")
-            return Urllib3AWSV4SignerAuth(credentials, region)(method, url, body)
+            digest = {"x-amz-content-sha256": hashlib.sha256(body or b"").hexdigest()}
+            request = AWSRequest(method, url, headers=digest)
+            SigV4Auth(credentials.get_frozen_credentials(), "es", region).add_auth(request)
+            return dict(request.headers)
         except (BotoCoreError, ClientError) as error:
             cause = type(error).__name__
             raise ClusterError(f"The AWS credentials do not load ({cause}). {remedy}") from None

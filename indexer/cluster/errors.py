@@ -135,7 +135,7 @@ def error_from(status: int | None, error: Any) -> ClusterError:
     elif status == 409 or kind == "resource_already_exists_exception":
         category = Conflict
         message = f"Another client got there first ({reason}). Run this again."
-    elif status == 404:
+    elif status == 404 or kind == "index_not_found_exception":
         category = NotFound
         message = f"Not found in the cluster ({reason}). Check the name and the cluster's URL."
     else:

@@ -19,6 +19,8 @@ Pages = Generator[list[Hit], None, None]
 
 _KEEP_ALIVE = "5m"
 _READ_AHEAD = 2
+# An index that has never held a document has no mapping for this field.
+_BY_SEQUENCE = {"_seq_no": {"order": "asc", "unmapped_type": "long"}}
 
 
 class _BrokenScrollError(Exception):
@@ -34,7 +36,7 @@ def scroll(
     indexes = _indexes(cluster, index)
     given = array("q")
     readers = [
-        _scroll_slice(cluster, index, body | {"size": size} | _slice(number, slices))
+        _scroll_slice(cluster, index, body | {"size": size} | _slice(number, slices), indexes)
         for number in range(slices)
     ]
     with suppress(_BrokenScrollError), closing(_read_ahead(readers)) as pages:
@@ -68,12 +70,20 @@ def _indexes(cluster: Cluster, index: str) -> Any:
     return cluster.request("GET", index, "_settings", "index.uuid")
 
 
-def _scroll_slice(cluster: Cluster, index: str, body: dict[str, Any]) -> Pages:
+def _require_same(cluster: Cluster, index: str, indexes: Any) -> None:
+    """Slices and cursors of one index mean nothing in the one that has taken its name."""
+    if _indexes(cluster, index) != indexes:
+        raise ClusterError(f"{index} was replaced while it was being read. Run this again.")
+
+
+def _scroll_slice(cluster: Cluster, index: str, body: dict[str, Any], indexes: Any) -> Pages:
     body = {"sort": ["_doc"], **body, "track_total_hits": True}
     reply = cluster.request("POST", index, "_search", body=body, scroll=_KEEP_ALIVE)
     left = reply["hits"]["total"]["value"]
     cursor = reply.get("_scroll_id")
     try:
+        if "slice" in body:
+            _require_same(cluster, index, indexes)
         while left:
             page = reply["hits"]["hits"]
             if not 0 < len(page) <= left:
@@ -110,15 +120,14 @@ def _search_after(
     only grows, so a document that is changed meanwhile moves ahead of the cursor."""
     sort = body.get("sort", [])
     order = [key for key in (sort if isinstance(sort, list) else [sort]) if key != "_doc"]
-    body = body | {"sort": [*order, {"_seq_no": "asc"}], "track_total_hits": False}
+    body = body | {"sort": [*order, _BY_SEQUENCE], "track_total_hits": False}
     # Copies of a shard refresh at different moments, so keep to the same ones.
     preference = f"rootdex-{id(body)}"
     while True:
         reply = cluster.request(
             "POST", index, "_search", body=body | {"size": size}, preference=preference
         )
-        if _indexes(cluster, index) != indexes:
-            raise ClusterError(f"{index} was replaced while it was being read. Run this again.")
+        _require_same(cluster, index, indexes)
         page = reply["hits"]["hits"]
         is_last = len(page) < size
         *values, sequence = page[-1]["sort"] if page else [0]

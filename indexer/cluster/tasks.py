@@ -19,6 +19,7 @@ from rootdex.indexer.cluster.errors import (
 _LABEL = "X-Opaque-Id"
 _OUTCOMES = ("created", "updated", "deleted", "noops", "version_conflicts")
 _LONGEST_POLL = 1.0
+_MOST_SETBACKS = 10
 
 
 def run_task(
@@ -32,14 +33,21 @@ def run_task(
     so it must be safe to repeat; the report then counts the last run alone."""
     job = _Job(cluster, on_done)
     backoff = cluster.backoff()
+    setbacks = 0
     try:
         while True:
-            reported = job.reported
             try:
                 return job.run(path, body, query)
             except TransientError as error:
-                if job.reported > reported:
+                if job.got_under_way:
+                    # Patience is for a cluster that cannot begin; a run may take hours.
                     backoff.reset()
+                    setbacks += 1
+                if setbacks == _MOST_SETBACKS:
+                    raise ClusterError(
+                        f"The cluster broke off the job {setbacks} times: {error}. Check its "
+                        "health and free disk space, and run this again."
+                    ) from error
                 cluster.pause(backoff, error)
                 job.wait_for_strays()
     except Unreachable:
@@ -51,7 +59,8 @@ def run_task(
 
 class _Job:
     def __init__(self, cluster: Cluster, on_done: Callable[[int], None] | None) -> None:
-        self.reported = 0
+        self.got_under_way = False
+        self._reported = 0
         self._cluster = cluster
         self._on_done = on_done
         self._label = f"rootdex-{uuid4().hex}"
@@ -59,6 +68,7 @@ class _Job:
     def run(
         self, path: tuple[str, ...], body: dict[str, Any], query: dict[str, Any]
     ) -> dict[str, Any]:
+        self.got_under_way = False
         query = query | {"wait_for_completion": False, "headers": {_LABEL: self._label}}
         task = self._cluster.attempt("POST", *path, body=body, **query)["task"]
         pause = 0.02
@@ -94,7 +104,8 @@ class _Job:
             # A restarted node counts its tasks from one again.
             if self._is_mine(state["task"]):
                 return state
-        raise TransientError("the job was lost with its node")
+        self.got_under_way = True
+        raise TransientError("it has no record of the job")
 
     def _running(self, send: Callable[..., Any]) -> list[str]:
         nodes = send("GET", "_tasks", actions="*reindex,*byquery").get("nodes", {})
@@ -109,9 +120,10 @@ class _Job:
         return bool(task.get("headers", {}).get(_LABEL) == self._label)
 
     def _report(self, status: dict[str, Any]) -> None:
-        further = _done(status) - self.reported
+        self.got_under_way |= _done(status) > 0
+        further = _done(status) - self._reported
         if further > 0:
-            self.reported += further
+            self._reported += further
             if self._on_done:
                 self._on_done(further)
 

@@ -129,7 +129,7 @@ class _Sender:
         self.abandoned = threading.Event()
         self._cluster = cluster
         self._index = index
-        self._query = query | {"filter_path": _REPLY_FIELDS}
+        self._query: dict[str, Any] = query | {"filter_path": _REPLY_FIELDS}
 
     def send(self, batch: list[_Item], earlier: list[Future[BulkResult]]) -> BulkResult:
         for future in earlier:

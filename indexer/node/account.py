@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from rootdex.analysis.errors import RootdexError
+
 SYSTEM_HOME = Path("/var/lib/rootdex")
 SYSTEM_CACHE = Path("/var/cache/rootdex")
 
@@ -50,12 +52,20 @@ def make_passable(folder: Path) -> None:
         folder.chmod(0o755)
 
 
+def require_own(folder: Path) -> None:
+    """A command under sudo must not take a user's node away from them."""
+    if folder.exists() and folder.stat().st_uid not in (os.geteuid(), node_account()[0]):
+        raise RootdexError(
+            f"{folder} belongs to another user. Run this as that user, or set another ROOTDEX_HOME."
+        )
+
+
 def hand_over(folder: Path) -> None:
     """Give the node a folder that no other user can read."""
     folder.mkdir(mode=0o700, exist_ok=True)
     user, group = node_account()
     if is_root() and folder.stat().st_uid != user:
-        # A home restored from a backup belongs to whoever copied it.
+        # Root owns a folder that is new, or that it has restored from a backup.
         for path in (*folder.rglob("*"), folder):
             os.chown(path, user, group, follow_symlinks=False)
 

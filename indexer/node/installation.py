@@ -90,12 +90,10 @@ def _download(version: str, prefix: Path, progress: Progress) -> None:
                     received[download_idx] = progress
                     advance(sum(received.values()) // 10**6 - before)
 
+            # The protocol's empty methods are real defaults, not abstract ones.
+            reporter = Reporter()  # type: ignore[abstract]
             await rattler.install(
-                records,
-                prefix,
-                show_progress=False,
-                execute_link_scripts=False,
-                reporter=Reporter(),
+                records, prefix, show_progress=False, execute_link_scripts=False, reporter=reporter
             )
 
     try:

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.files import replacing
 from rootdex.indexer.node.account import hand_over, way_in
 from rootdex.indexer.node.installation import Installation
@@ -63,6 +64,10 @@ def launch(
 ) -> "subprocess.Popen[bytes]":
     """Start a node that keeps its files in `folder` and has `mark` on its command line."""
     inside, prefix, account = way_in(folder)
+    if "," in str(inside):
+        raise RootdexError(
+            f"OpenSearch would read {inside} as several folders. Set a ROOTDEX_HOME with no comma."
+        )
     for name in ("config", "data", "logs", "tmp"):
         hand_over(folder / name)
     logging = folder / "config/log4j2.properties"
@@ -90,6 +95,7 @@ def launch(
         *(f"-E{name}={value}" for name, value in {**defaults, **settings}.items()),
     ]
     with log.open("wb") as output:
+        os.fchmod(output.fileno(), 0o600)
         return subprocess.Popen(
             prefix + command,
             stdin=subprocess.DEVNULL,

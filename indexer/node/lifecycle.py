@@ -14,7 +14,13 @@ import psutil
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.files import replacing
-from rootdex.indexer.node.account import SYSTEM_HOME, is_root, make_passable, node_account
+from rootdex.indexer.node.account import (
+    SYSTEM_HOME,
+    is_root,
+    make_passable,
+    node_account,
+    require_own,
+)
 from rootdex.indexer.progress import Progress
 
 DEFAULT_VERSION = "3.5.0"
@@ -81,7 +87,7 @@ class Node:
 
     def stop(self) -> bool:
         """End the node and keep its data. False if it was not running."""
-        if not self.home.exists():
+        if not self.home.is_dir():
             return False
         with self._locked():
             pid = self._find()
@@ -112,7 +118,7 @@ class Node:
         version = record.version or DEFAULT_VERSION
         child = None
         if pid is None:
-            version = self._version_to_start(record.version)
+            version = self._version_to_start(record.version if record.port else "")
             installation = install(version, progress)
             ports_file.unlink(missing_ok=True)
             # The same port as last time lets running jobs carry on after a restart.
@@ -167,6 +173,7 @@ class Node:
         from filelock import FileLock
 
         try:
+            require_own(self.home / "node/data")
             make_passable(self.home)
             with FileLock(self.home / "node.lock"):
                 yield

@@ -30,10 +30,11 @@ def wait_until_ready(is_alive: Callable[[], bool], ports_file: Path, log: Path) 
         time.sleep(0.05)
     lines = log.read_text(errors="replace").splitlines()
     causes = [line for line in lines if _CAUSE.search(line) and not line.startswith("\t")]
-    cause = " ".join(causes[-2:] or lines[-2:])[:500] or "it was killed, perhaps short of memory"
+    # The first is Java's own complaint, and the last is the root of OpenSearch's.
+    cause = " ".join(dict.fromkeys(causes[:1] + causes[-1:]))[:600].rstrip(".")
     raise RootdexError(
-        f"The embedded node stopped while starting: {cause}. See {log}, or give another cluster "
-        "with --url."
+        f"The embedded node stopped while starting: {cause or 'it was killed'}. See {log}, or "
+        "give another cluster with --url."
     )
 
 

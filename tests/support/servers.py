@@ -24,7 +24,9 @@ def search_server():
     """A context manager that gives the URL of a new, empty cluster."""
     if version := os.environ.get("ROOTDEX_TEST_ELASTICSEARCH"):
         image = f"docker.elastic.co/elasticsearch/elasticsearch:{version}"
-        return container(image, {"xpack.security.enabled": "false", "ES_JAVA_OPTS": "-Xmx1g"})
+        return container(
+            image, {"xpack.security.enabled": "false", "ES_JAVA_OPTS": "-Xms1g -Xmx1g"}
+        )
     if docker_answers():
         version = os.environ.get("ROOTDEX_OPENSEARCH_VERSION") or DEFAULT_VERSION
         settings = {"DISABLE_SECURITY_PLUGIN": "true", "DISABLE_INSTALL_DEMO_CONFIG": "true"}
