@@ -1,0 +1,176 @@
+"""Turns a fit into a closed model, which needs no morphology and no training data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rootdex.analysis.language import Language, get_language
+from rootdex.analysis.strategy import Strategy, parse_strategies
+from rootdex.analysis.word_table import Ids, WordTable
+from rootdex.classifier.arrays import Floats, Numbers
+from rootdex.classifier.fitting import Fitted
+from rootdex.classifier.lexicon import Lexicon
+from rootdex.classifier.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
+from rootdex.classifier.settings import Settings
+from rootdex.classifier.terms import Vocabulary, without_repeats
+
+# What the words and stems may take in an ingest pipeline. Rarer words fall back on their stems.
+_WORD_BYTES, _STEM_BYTES = 4_500_000, 1_500_000
+_SHORTEST_ROOT = 4
+
+
+def close(vocabulary: Vocabulary, fitted: Fitted, sharpness: float, settings: Settings) -> Scorer:
+    """Keep the columns that count, with weights rounded to what the ingest script can hold."""
+    kept = np.flatnonzero(fitted.weighting.term_weights)
+    renumbered = np.full(vocabulary.width + 1, -1, np.int32)
+    renumbered[kept] = np.arange(len(kept))
+    kept_terms = kept[kept < len(vocabulary.terms)]
+    vocabulary = replace(
+        vocabulary,
+        terms=[vocabulary.terms[term] for term in kept_terms.tolist()],
+        title_columns=renumbered[vocabulary.title_columns[kept_terms]],
+        word_columns=renumbered[vocabulary.word_columns],
+    )
+
+    # Adding one number to every category's score changes nothing, so only differences are kept.
+    weights = fitted.linear.weights[kept]
+    weights -= (np.einsum("tc->t", weights) / weights.shape[1])[:, None]
+    steps = _shortened(np.abs(weights).max(axis=1) * np.float32(1.001 / MAX_LEVEL) + 1e-20)
+    bias = fitted.linear.bias.astype(np.float64)
+    return Scorer(
+        settings.language,
+        _lexicon(vocabulary, settings),
+        vocabulary.title_columns,
+        replace(fitted.weighting, term_weights=_shortened(fitted.weighting.term_weights[kept])),
+        np.rint(weights / steps[:, None]).astype(np.int8),
+        _shortened(steps * np.float32(sharpness)),
+        ((bias - bias.mean()) * sharpness).astype(np.float32),
+        " ".join(vocabulary.terms),
+    )
+
+
+def _shortened(values: Floats) -> Floats:
+    return (values.view(np.uint32) >> DROPPED_BITS << DROPPED_BITS).view(np.float32)
+
+
+def _lexicon(vocabulary: Vocabulary, settings: Settings) -> Lexicon:
+    language, strategies = (
+        get_language(settings.language),
+        parse_strategies(settings.effective_strategy),
+    )
+    seen = np.flatnonzero(vocabulary.frequencies)
+    words = [vocabulary.words[word] for word in seen.tolist()]
+    frequencies, word_columns = vocabulary.frequencies[seen], vocabulary.word_columns[seen]
+
+    by_strategy = [
+        _stems(language, strategy, words, frequencies, word_columns[:, slot], vocabulary.terms)
+        for slot, strategy in enumerate(strategies)
+    ]
+    stems = list(dict.fromkeys(stem for own, _ in by_strategy for stem in own))
+    stem_columns = without_repeats(
+        np.hstack(
+            [Lexicon.of([], own, terms[:, None]).look_up(stems) for own, terms in by_strategy]
+        )
+    )
+    stem_reach = np.bincount(
+        word_columns.ravel() + 1, np.repeat(frequencies, len(strategies)), len(vocabulary.terms) + 1
+    )
+    stem_reach[0] = 0
+    chosen = _commonest(stems, stem_reach[stem_columns + 1].max(axis=1), stem_columns, _STEM_BYTES)
+    stems, stem_columns = [stems[stem] for stem in chosen.tolist()], stem_columns[chosen]
+
+    # Only the words that their stem would get wrong need listing. The user's lists are known in
+    # advance, so their words are listed even if no article had them.
+    unseen, unseen_columns = _listed_words(settings, words, vocabulary.terms)
+    words += unseen
+    word_columns = without_repeats(np.vstack([word_columns, unseen_columns]))
+    frequencies = np.concatenate([frequencies, np.full(len(unseen), frequencies.max())])
+    guessed = Lexicon.of([], stems, stem_columns).look_up(words)
+    differ = np.flatnonzero((guessed != word_columns).any(axis=1))
+    words, word_columns = [words[word] for word in differ.tolist()], word_columns[differ]
+    chosen = _commonest(words, frequencies[differ], word_columns, _WORD_BYTES)
+    return Lexicon.of(
+        [words[word] for word in chosen.tolist()],
+        stems,
+        np.vstack([word_columns[chosen], stem_columns]),
+    )
+
+
+def _stems(
+    language: Language,
+    strategy: Strategy,
+    words: list[str],
+    frequencies: Numbers,
+    columns: Ids,
+    terms: list[str],
+) -> tuple[list[str], Ids]:
+    """The beginnings of words that decide their term under one strategy, and those terms."""
+    length = dict(strategy.cuts).get("firstN")
+    if strategy.base == "surface" and length is None:
+        return [], np.empty(0, np.int32)
+    # A shorter term is a whole word, or a root so short that it starts many unrelated words.
+    shortest = min(length or _SHORTEST_ROOT, 99 if strategy.base == "surface" else _SHORTEST_ROOT)
+    if strategy == Strategy(cuts=(("firstN", shortest),)):
+        found = [c for c in np.unique(columns[columns >= 0]).tolist() if len(terms[c]) == shortest]
+        return [terms[column] for column in found], np.array(found, np.int32)
+
+    rooted = np.flatnonzero(columns >= 0)
+    rooted = rooted[np.lexsort((columns[rooted], -frequencies[rooted]))]
+    pairs = [
+        (words[w], terms[c]) for w, c in zip(rooted.tolist(), columns[rooted].tolist(), strict=True)
+    ]
+    beginnings = _beginnings(language, strategy, pairs)
+    stems: dict[str, int] = {}
+    for beginning, (_, term), column in zip(
+        beginnings, pairs, columns[rooted].tolist(), strict=True
+    ):
+        if len(term if strategy.base == "surface" else beginning) >= shortest and beginning:
+            stems.setdefault(beginning, column)  # the commonest word decides
+    return list(stems), np.array(list(stems.values()), np.int32)
+
+
+def _beginnings(language: Language, strategy: Strategy, pairs: list[tuple[str, str]]) -> list[str]:
+    """For each word and term, the part of the word that spells the term, or nothing.
+
+    The last letter may differ, as in `kitab` for kitap.
+    """
+    beginnings = [""] * len(pairs)
+    pending, extra = list(range(len(pairs))), 0
+    while pending:
+        tried = [pairs[pair][0][: len(pairs[pair][1]) + extra] for pair in pending]
+        waiting = []
+        for pair, beginning, cut in zip(pending, tried, strategy.cut(language, tried), strict=True):
+            word, term = pairs[pair]
+            if len(cut) < len(term) and beginning != word:  # vowels were dropped
+                waiting.append(pair)
+            elif cut[:-1] == term[:-1]:
+                beginnings[pair] = beginning
+        pending, extra = waiting, extra + 1
+    return beginnings
+
+
+def _listed_words(settings: Settings, seen: list[str], terms: list[str]) -> tuple[list[str], Ids]:
+    """The stop words and fixed roots that the articles did not have, and their columns."""
+    language, lists = get_language(settings.language), settings.word_lists
+    strategies = parse_strategies(settings.effective_strategy)
+    listed = set(lists.roots()).union(*(each.stop_words(language, lists) for each in strategies))
+    words = list(listed.difference(seen)) if listed else []
+    if not words:
+        return [], np.empty((0, len(strategies)), np.int32)
+    table = WordTable(terms)
+    columns = np.column_stack(
+        [table.add(each.terms(language, words, lists)) for each in strategies]
+    )
+    return words, np.where(columns < len(terms), columns, -1).astype(np.int32)
+
+
+def _commonest(names: list[str], frequencies: Numbers, columns: Ids, room: int) -> Numbers:
+    """As many entries as fit. Equally frequent ones are cut by length, so order plays no part."""
+    lengths = np.fromiter(map(len, names), np.int64, len(names))
+    sizes = 1.2 * lengths + 3 * (columns >= 0).sum(axis=1) + 10
+    if sizes.sum() <= room:
+        return np.arange(len(names))
+    rank = -frequencies * 256 + lengths
+    order = np.argsort(rank)
+    first_too_many = order[np.searchsorted(np.cumsum(sizes[order].round()), room * 0.99)]
+    return np.flatnonzero(rank < rank[first_too_many])

@@ -1,0 +1,73 @@
+"""One fit: reductions, weighting and an algorithm, on some of a corpus's articles."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rootdex.classifier.algorithms import ALGORITHMS, Linear
+from rootdex.classifier.arrays import Doubles, Features, Floats, Mask, Numbers, TermRows
+from rootdex.classifier.reductions import keeping, learn_weighting
+from rootdex.classifier.settings import Settings
+from rootdex.classifier.terms import TermCounts
+from rootdex.classifier.weighting import Weighting
+
+# A model has to fit in an ingest pipeline, where a term takes a byte a category and some more.
+_MAX_BYTES, _BYTES_A_TERM = 8_000_000, 10
+_NEVER = -1e9
+
+
+@dataclass(frozen=True)
+class Fitted:
+    weighting: Weighting
+    linear: Linear
+
+    @property
+    def dimensions(self) -> int:
+        return int(np.count_nonzero(self.weighting.term_weights))
+
+    def scores(self, rows: TermRows) -> tuple[Doubles, Mask]:
+        """Articles by categories, and whether each article has a known term."""
+        features = self.weighting.features(rows)
+        scores = (features @ self.linear.weights).astype(np.float64) + self.linear.bias
+        return scores, features.sum(axis=1) > 0
+
+
+def fit(
+    terms: TermCounts, targets: Mask, settings: Settings, articles: Numbers | None = None
+) -> Fitted:
+    """Learn from the given articles of the corpus, or from all. `targets` is the whole corpus's."""
+    rows = terms.rows
+    if articles is not None:
+        rows, targets = rows.take(articles), targets[articles]
+    weighting, rows = learn_weighting(terms, rows, targets, settings)
+    limit = _MAX_BYTES // (targets.shape[1] + _BYTES_A_TERM)
+    limit = min(limit, settings.max_terms or limit)
+    while True:
+        features = replace(weighting, top_terms=None).features(rows)
+        fitted = Fitted(weighting, _fit_present(features, targets, settings))
+        if fitted.dimensions <= limit:
+            return fitted
+        # In steps, since terms that say the same share their weight until some of them go.
+        kept = _most_useful(features, fitted.linear.weights, max(limit, fitted.dimensions // 4))
+        weighting = keeping(weighting, kept & (weighting.term_weights > 0), terms)
+        del features
+
+
+def _fit_present(features: Features, targets: Mask, settings: Settings) -> Linear:
+    """A category that has no example among these articles can never win."""
+    algorithm, present = ALGORITHMS[settings.classifier], targets.any(axis=0)
+    if present.all():
+        return algorithm.fit(features, targets)
+    weights = np.zeros((features.shape[1], targets.shape[1]), np.float32)
+    bias = np.where(present, 0, _NEVER).astype(np.float32)
+    if present.sum() > 1:
+        weights[:, present], bias[present] = algorithm.fit(features, targets[:, present])
+    return Linear(weights, bias)
+
+
+def _most_useful(features: Features, weights: Floats, count: int) -> Mask:
+    """The columns that move the training articles' scores most."""
+    usefulness = weights.std(axis=1) * features.sum(axis=0) ** 0.5
+    kept = np.zeros(len(weights), np.bool_)
+    kept[np.argsort(-usefulness, kind="stable")[:count]] = True
+    return kept

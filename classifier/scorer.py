@@ -1,0 +1,100 @@
+"""The tables of a closed model, and the one way that they score an article."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rootdex.analysis.jit import Kernel
+from rootdex.analysis.language import get_language
+from rootdex.analysis.scanner import scan
+from rootdex.analysis.word_table import Ids, WordTable
+from rootdex.classifier.arrays import Columns, Doubles, Floats, Numbers, TermRows, in_threads
+from rootdex.classifier.calibration import softmax
+from rootdex.classifier.lexicon import Lexicon
+from rootdex.classifier.tally import Zone, tally
+from rootdex.classifier.weighting import Weighting
+
+if TYPE_CHECKING:
+    from rootdex.analysis.counts import WordCounts
+
+# Weights are rounded so that an ingest script holds the very same numbers as printable text:
+# one character for a level, and three for a float without its lowest bits.
+MAX_LEVEL = 45
+DROPPED_BITS = 13
+
+_CHARACTERS_AT_ONCE = 600_000
+_ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Scorer:
+    language: str
+    lexicon: Lexicon
+    title_columns: Ids
+    """For each term, the column that counts it in titles alone, or -1."""
+    weighting: Weighting
+    levels: NDArray[np.int8]
+    """Columns by categories. A weight is its level times its column's step."""
+    steps: Floats
+    bias: Floats
+    terms: str
+    """The terms with spaces between them, for explanations."""
+
+    def of_texts(self, texts: Sequence[str], titles: Sequence[str]) -> Doubles:
+        """Probabilities, articles by categories."""
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 200
+        sizes += np.fromiter(map(len, titles), np.int64, len(titles))
+        ends = np.flatnonzero(np.diff(np.cumsum(sizes) // _CHARACTERS_AT_ONCE)) + 1
+        pieces = map(slice, [0, *ends], [*ends, len(texts)])
+        return np.vstack(
+            in_threads(lambda part: self._shares(self.count(texts[part], titles[part])[0]), pieces)
+        )
+
+    def of_counts(self, counts: "WordCounts") -> Doubles:
+        zones = Zone.of(counts.title), Zone.of(counts.text)
+        word_columns = self.lexicon.look_up(counts.words)
+        pieces = np.array_split(np.arange(len(counts)), 1 + len(counts) // _ROWS_AT_ONCE)
+        return np.vstack(
+            in_threads(lambda rows: self._shares(self._tally(*zones, rows, word_columns)), pieces)
+        )
+
+    def count(self, texts: Sequence[str], titles: Sequence[str]) -> tuple[TermRows, WordTable, Ids]:
+        """The articles' term counts, their words, and each word's columns."""
+        table, tokens, offsets = scan(get_language(self.language), [*titles, *texts])
+        units, starts, _ = table.arrays
+        word_columns = self.lexicon.look_up_units(units, starts[: table.size + 1])
+        once = np.ones_like(tokens)
+        title, text = Zone(offsets, tokens, once), Zone(offsets[len(titles) :], tokens, once)
+        return self._tally(title, text, np.arange(len(texts)), word_columns), table, word_columns
+
+    def _tally(self, title: Zone, text: Zone, rows: Numbers, word_columns: Ids) -> TermRows:
+        return tally(title, text, rows, word_columns, self.title_columns, len(self.steps))
+
+    def _shares(self, rows: TermRows) -> Doubles:
+        rows, values = self.weighting.weigh(rows)
+        scores = np.tile(self.bias.astype(np.float64), (rows.size, 1))
+        run = _add_scores.sized(len(values) * len(self.bias))
+        run(rows.offsets, rows.columns, values, self.steps, self.levels, scores)
+        shares = softmax(scores)
+        shares[np.diff(rows.offsets) == 0] = 0
+        return shares
+
+
+@Kernel
+def _add_scores(
+    offsets: Numbers,
+    columns: Columns,
+    values: Floats,
+    steps: Floats,
+    levels: NDArray[np.int8],
+    scores: Doubles,
+) -> None:
+    for row in range(len(scores)):
+        for at in range(offsets[row], offsets[row + 1]):
+            column = columns[at]
+            value = np.float64(values[at]) * steps[column]
+            for category in range(levels.shape[1]):
+                scores[row, category] += value * levels[column, category]

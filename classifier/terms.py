@@ -1,0 +1,156 @@
+"""The article-by-term matrix of a corpus. Its layout depends only on what the articles say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootdex.analysis.analyzer import Analyzer
+from rootdex.analysis.counts import WordCounts
+from rootdex.analysis.jit import Kernel
+from rootdex.analysis.word_table import Ids, WordTable
+from rootdex.classifier.algorithms import ALGORITHMS
+from rootdex.classifier.arrays import Numbers, TermRows, in_threads, offsets_of
+from rootdex.classifier.corpus import Corpus
+from rootdex.classifier.settings import Settings
+from rootdex.classifier.tally import Zone, in_column_order, tally
+
+# From this many distinct words summed over articles, a term seen once is noise.
+_RICH_CORPUS = 1_500_000
+# Training holds a few numbers for each term and category.
+_MAX_CELLS = 8_000_000
+_WORDS_AT_ONCE = 200_000
+_ENTRIES_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    terms: list[str]
+    """In code point order. They are the first columns, and title terms follow."""
+    title_columns: Ids
+    """For each term, the column that counts it in titles alone, or -1."""
+    words: list[str]
+    frequencies: Numbers
+    """In how many of the corpus's titles and texts each word is found, which may be none."""
+    word_columns: Ids
+    """Words by strategies: the column of the word's term, or -1."""
+
+    @property
+    def width(self) -> int:
+        return len(self.terms) + int((self.title_columns >= 0).sum())
+
+
+@dataclass(frozen=True)
+class TermCounts:
+    vocabulary: Vocabulary
+    rows: TermRows
+    """In the corpus's order."""
+    min_df: int
+    """The setting, or the default for a corpus of this size."""
+
+
+def count_terms(counts: WordCounts, corpus: Corpus, settings: Settings) -> TermCounts:
+    """Analyse each distinct word once.
+
+    The result serves any settings that have the same strategy, word lists, `min_df` and title
+    weight, and a classifier other than `auto`.
+    """
+    algorithm = ALGORITHMS[settings.classifier]
+    title, text = Zone.of(counts.title), Zone.of(counts.text)
+    in_titles, in_texts = (_frequencies(z, corpus.rows, len(counts.words)) for z in (title, text))
+    frequencies = in_titles + in_texts
+    rich = algorithm.sharpens and frequencies.sum() >= _RICH_CORPUS
+    min_df = settings.min_df or (2 if rich else 1)
+
+    table, word_terms = _analyse(counts.words, frequencies, settings)
+    terms = table.words()
+    # These sums are upper bounds on document frequency, so only hopeless terms go here.
+    reach = _term_sums(word_terms, frequencies, len(terms))
+    room = _MAX_CELLS // max(len(corpus.categories), 8)
+    least = max(min_df, np.sort(reach)[-room - 1] + 1 if len(terms) > room else 0)
+    order = sorted(np.flatnonzero(reach >= least).tolist(), key=terms.__getitem__)
+    columns = np.full(len(terms) + 1, -1, np.int32)
+    columns[order] = np.arange(len(order))
+
+    title_columns = np.full(len(order), -1, np.int32)
+    if title_weight(settings):
+        in_title = _term_sums(word_terms, in_titles, len(terms))[order] >= least
+        title_columns[in_title] = len(order) + np.arange(in_title.sum())
+    vocabulary = Vocabulary(
+        [terms[term] for term in order],
+        title_columns,
+        counts.words,
+        frequencies,
+        columns[word_terms],
+    )
+    return TermCounts(vocabulary, _matrix(title, text, corpus.rows, vocabulary), min_df)
+
+
+def title_weight(settings: Settings) -> float:
+    default = ALGORITHMS[settings.classifier].title_weight
+    return default if settings.title_weight is None else settings.title_weight
+
+
+def without_repeats(word_columns: Ids) -> Ids:
+    """Where two strategies give a word the same term, it counts once."""
+    distinct = word_columns.copy()
+    for later in range(1, distinct.shape[1]):
+        for earlier in range(later):
+            distinct[distinct[:, later] == distinct[:, earlier], later] = -1
+    return distinct
+
+
+def _analyse(words: list[str], frequencies: Numbers, settings: Settings) -> tuple[WordTable, Ids]:
+    """The distinct terms, and words by strategies with a term's number or -1."""
+    analyzer = Analyzer(settings.language, settings.effective_strategy, settings.word_lists)
+    table = WordTable([""])  # a dropped word's term is number 0
+    word_terms = np.zeros((len(words), len(analyzer.strategies)), np.int32)
+    found = np.flatnonzero(frequencies)
+    for start in range(0, len(found), _WORDS_AT_ONCE):
+        some = found[start : start + _WORDS_AT_ONCE]
+        for slot, terms in enumerate(analyzer.word_terms([words[word] for word in some.tolist()])):
+            word_terms[some, slot] = table.add(terms)
+    word_terms[word_terms == 0] = -1
+    return table, word_terms
+
+
+def _term_sums(word_terms: Ids, values: Numbers, terms: int) -> Numbers:
+    sums = np.zeros(terms + 1)
+    for slot in without_repeats(word_terms).T:
+        sums += np.bincount(slot + 1, values, terms + 1)
+    return sums[1:].astype(np.int64)
+
+
+def _matrix(title: Zone, text: Zone, rows: Numbers, vocabulary: Vocabulary) -> TermRows:
+    word_columns, width = without_repeats(vocabulary.word_columns), vocabulary.width
+    sizes = offsets_of(2 * title.lengths(rows) + text.lengths(rows))
+    # Pages that are never written cost no memory, so the bound can be generous.
+    columns = np.empty(sizes[-1] * word_columns.shape[1], np.uint32)
+    counts = np.empty(len(columns), np.uint16)
+    lengths, used = [], 0
+    pieces = np.split(rows, np.flatnonzero(np.diff(sizes[:-1] // _ENTRIES_AT_ONCE)) + 1)
+
+    def count(piece: Numbers) -> TermRows:
+        found = tally(title, text, piece, word_columns, vocabulary.title_columns, width)
+        return in_column_order(found)
+
+    for start in range(0, len(pieces), 32):
+        for part in in_threads(count, pieces[start : start + 32]):
+            end = used + len(part.columns)
+            columns[used:end], counts[used:end], used = part.columns, part.counts, end
+            lengths.append(np.diff(part.offsets))
+    columns.resize(used, refcheck=False)
+    counts.resize(used, refcheck=False)
+    return TermRows(offsets_of(np.concatenate(lengths)), columns, counts)
+
+
+def _frequencies(zone: Zone, rows: Numbers, words: int) -> Numbers:
+    frequencies = np.zeros(words, np.int64)
+    _count_rows.sized(len(zone.words))(zone.offsets, zone.words, rows, frequencies)
+    return frequencies
+
+
+@Kernel
+def _count_rows(offsets: Numbers, words: Ids, rows: Numbers, frequencies: Numbers) -> None:
+    for row in rows:
+        for at in range(offsets[row], offsets[row + 1]):
+            frequencies[words[at]] += 1

@@ -1,0 +1,123 @@
+"""From word counts and labels to a calibrated, closed model."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rootdex.analysis.counts import WordCounts
+from rootdex.analysis.errors import RootdexError
+from rootdex.classifier import metrics
+from rootdex.classifier.arrays import Doubles, Mask, Numbers, in_threads
+from rootdex.classifier.calibration import fit_sharpness, sharpness_for, softmax
+from rootdex.classifier.closing import close
+from rootdex.classifier.corpus import Corpus
+from rootdex.classifier.fitting import Fitted, fit
+from rootdex.classifier.model import Model
+from rootdex.classifier.predictions import Predictions
+from rootdex.classifier.reductions import NoTerms
+from rootdex.classifier.settings import Settings
+from rootdex.classifier.stories import story_folds
+from rootdex.classifier.terms import TermCounts, count_terms
+
+_FOLDS = 5
+# A small archive is held out fold by fold until so many articles have been scored.
+_ENOUGH_HELD_OUT = 1000
+# Beyond this many entries, fits run one at a time, since each holds a copy of the values.
+_LARGE_MATRIX = 20_000_000
+
+
+class _HeldOut(NamedTuple):
+    articles: Numbers
+    scores: Doubles
+    known: Mask
+
+
+def train(counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings) -> Model:
+    """Learn from the rows that have a label. The same articles in any order give the same bytes."""
+    corpus = Corpus.of(counts, labels)
+    terms = count_terms(counts, corpus, settings)
+    del counts  # the largest thing in memory, if the caller has let go of it too
+    return train_on_terms(corpus, terms, settings)
+
+
+def train_on_terms(corpus: Corpus, terms: TermCounts, settings: Settings) -> Model:
+    folds = story_folds(corpus.stories, _FOLDS)
+    needed = 1 + np.searchsorted(np.cumsum(np.bincount(folds)), _ENOUGH_HELD_OUT)
+    jobs = [partial(_hold_out, corpus, terms, settings, folds == fold) for fold in range(_FOLDS)]
+    fitted, *parts = _run(terms, [partial(fit, terms, corpus.targets, settings), *jobs[:needed]])
+    held = _joined(parts)
+    sharpness = _sharpness(held, corpus) or _cautious_sharpness(fitted, terms)
+    scorer = close(terms.vocabulary, fitted, sharpness, settings)
+    predictions = Predictions(corpus.categories, _shares(held, sharpness))
+    return Model(settings, corpus.categories, _report(corpus, held.articles, predictions), scorer)
+
+
+def out_of_fold(
+    counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings, folds: int = _FOLDS
+) -> Predictions:
+    """For each row, the answer of a model that never saw its story. Unlabelled rows get none."""
+    if folds < 2:
+        raise RootdexError(f"That is {folds} folds. Give at least 2.")
+    corpus = Corpus.of(counts, labels)
+    terms = count_terms(counts, corpus, settings)
+    numbers = story_folds(corpus.stories, folds)
+    jobs = [partial(_hold_out, corpus, terms, settings, numbers == fold) for fold in range(folds)]
+    held = _joined(_run(terms, jobs))
+    matrix = np.zeros((len(counts), len(corpus.categories)))
+    matrix[corpus.rows[held.articles]] = _shares(held, _sharpness(held, corpus) or 1.0)
+    return Predictions(corpus.categories, matrix)
+
+
+def _run(terms: TermCounts, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
+    if len(terms.rows.columns) > _LARGE_MATRIX:
+        return [job() for job in jobs]
+    return in_threads(lambda job: job(), jobs)
+
+
+def _hold_out(corpus: Corpus, terms: TermCounts, settings: Settings, held: Mask) -> _HeldOut:
+    """Score some articles with a fit on the rest, or none where the rest teach nothing."""
+    articles, rest = np.flatnonzero(held), np.flatnonzero(~held)
+    if len(articles) and corpus.targets[rest].any(axis=0).sum() > 1:
+        try:
+            fitted = fit(terms, corpus.targets, settings, rest)
+            return _HeldOut(articles, *fitted.scores(terms.rows.take(articles)))
+        except NoTerms:
+            pass
+    return _HeldOut(articles[:0], np.empty((0, len(corpus.categories))), held[:0])
+
+
+def _joined(parts: Sequence[_HeldOut]) -> _HeldOut:
+    return _HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _sharpness(held: _HeldOut, corpus: Corpus) -> float | None:
+    if held.known.sum() < 10:
+        return None
+    return fit_sharpness(held.scores[held.known], corpus.targets[held.articles[held.known]])
+
+
+def _cautious_sharpness(fitted: Fitted, terms: TermCounts) -> float:
+    """With nothing to check against, even the training articles get a confidence of about 2/3."""
+    scores, _ = fitted.scores(terms.rows.part(0, min(terms.rows.size, _ENOUGH_HELD_OUT)))
+    return sharpness_for(scores, 2 / 3)
+
+
+def _shares(held: _HeldOut, sharpness: float) -> Doubles:
+    return softmax(held.scores * sharpness) * held.known[:, None]
+
+
+def _report(corpus: Corpus, held_out: Numbers, predictions: Predictions) -> dict[str, Any]:
+    targets, winners = corpus.targets[held_out], predictions.winners
+    error = metrics.calibration_error(
+        predictions.matrix.max(axis=1), metrics.are_right(targets, winners)
+    )
+    sizes = corpus.targets.sum(axis=0).tolist()
+    return {
+        "articles": len(corpus),
+        "category_sizes": dict(zip(corpus.categories, sizes, strict=True)),
+        "categories_left_out": corpus.left_out,
+        "holdout": metrics.score(corpus.categories, targets, winners)
+        | {"calibration_error": round(error, 4)},
+    }
