@@ -1,0 +1,204 @@
+"""One file's records to articles."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rootdex.indexer.article import Article, article_id
+from rootdex.indexer.readers import columns, dates, limits
+from rootdex.indexer.readers.options import ReadOptions
+from rootdex.indexer.readers.records import UNCHECKED, BadFileError, BadRecordError, Record
+from rootdex.indexer.readers.values import as_categories, as_label, as_text, json_value
+
+_RECORDS_FOR_COLUMNS = 100
+# A file in date order may go twelve days without showing which number is the day.
+_RECORDS_FOR_DATES = 50_000
+_CHARACTERS_AHEAD = 32 * limits.MEGABYTE
+_NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "iturria", "tags"}
+
+
+@dataclass(slots=True)
+class Layout:
+    roles: dict[str, str]
+    others: list[str]
+
+
+class Conversion:
+    """Gives records back in order, and looks ahead where one alone leaves doubt."""
+
+    def __init__(self, records: Iterator[Record], options: ReadOptions) -> None:
+        self.columns: dict[str, str] = {}
+        """The role of each column met so far. Empty for one that is only kept."""
+        self.has_id = False
+        """Whether the last article brought its own id."""
+        self._records = records
+        self._options = options
+        self._ahead: deque[Record] = deque()
+        self._layouts: dict[tuple[str, ...], Layout] = {}
+        self._orders = {options.date_order} if options.date_order else set(dates.ORDERS)
+        self._surveyed_dates = bool(options.date_order)
+
+    def records(self) -> Iterator[Record]:
+        self._check_columns()
+        while True:
+            while self._ahead:
+                yield self._ahead.popleft()
+            if (record := next(self._records, None)) is None:
+                return
+            yield record
+
+    def article(self, record: Record) -> Article:
+        if record.fault:
+            raise BadRecordError(record.fault)
+        fields, lenient = record.fields, self._options.keep_repeats
+        layout = self._layout(fields)
+        values = {role: fields[name] for role, name in layout.roles.items()}
+        text, title = as_text(values.get("text", ""), "text"), values.get("title", "")
+        title = as_text(title, "title").strip()
+        if len(text) + len(title) > limits.ARTICLE_CHARACTERS:
+            raise BadRecordError(
+                f"The article is over {limits.ARTICLE_CHARACTERS:,} characters. Split it."
+            )
+        if not (title or lenient or text.strip()):
+            raise BadRecordError("It has no text and no title. Add one, or remove the record.")
+        given = as_label(values["id"], "id") if "id" in values else ""
+        url = as_label(values["url"], "url") if "url" in values else ""
+        if len(given.encode()) > limits.ID_BYTES and not lenient:
+            raise BadRecordError(f"The id is over {limits.ID_BYTES} bytes. Shorten it.")
+        if len(url) > limits.URL_CHARACTERS:
+            raise BadRecordError(
+                f"The URL is over {limits.URL_CHARACTERS:,} characters. Shorten it."
+            )
+        self.has_id = bool(given)
+        article = Article(article_id(given, url, title, text), text, title, url=url or None)
+        article.categories = as_categories(values.get("category", ""))
+        for name in layout.others:
+            if (value := json_value(fields[name])) is not None and value != "":
+                article.extra[name] = value
+        for role in ("date", "corrected_at"):
+            if role in values:
+                self._set_date(article, role, layout.roles[role], values[role])
+        return article
+
+    def _layout(self, fields: dict[str, Any]) -> Layout:
+        names = tuple(fields)
+        if layout := self._layouts.get(names):
+            return layout
+        if UNCHECKED in fields:
+            raise BadRecordError(
+                f"Check that each value is in its column, then remove {UNCHECKED}."
+            )
+        columns.check_one_text(names, self._options)
+        roles = columns.find_columns(names, self._options)
+        spent = {*roles.values(), *columns.dropped_columns(names)}
+        layout = Layout(roles, [name for name in names if name not in spent])
+        # Records that each have keys of their own must not fill the memory.
+        if len(self._layouts) < 256:
+            self._layouts[names] = layout
+            self.columns |= dict.fromkeys(layout.others, "")
+            self.columns |= {name: role for role, name in roles.items()}
+        return layout
+
+    def _upcoming(self, count: int) -> Iterator[dict[str, Any]]:
+        """The fields of the next good records, which stay in their turn."""
+        yield from [record.fields for record in self._ahead if not record.fault]
+        size = 0
+        while len(self._ahead) < count and size < _CHARACTERS_AHEAD:
+            if (record := next(self._records, None)) is None:
+                return
+            self._ahead.append(record)
+            size += len(record.raw or str(record.fields))
+            if not record.fault:
+                yield record.fields
+
+    def _check_columns(self) -> None:
+        """Refuse the file as a whole if its first records lack a column that is needed."""
+        named = columns.named_columns(self._options)
+        missing = {"text"} | set(named)
+        missing -= {role for role, name in named.items() if name == columns.NO_COLUMN}
+        seen: dict[str, None] = {}
+        has_title = has_prose = False
+        unclear = None
+        for fields in self._upcoming(_RECORDS_FOR_COLUMNS):
+            seen |= dict.fromkeys(fields)
+            try:
+                layout = self._layout(fields)
+            except BadRecordError as error:
+                if UNCHECKED in fields:
+                    return
+                unclear = error
+                continue
+            if not (missing := missing - set(layout.roles)):
+                return
+            has_title |= "title" in layout.roles
+            has_prose |= any(_is_prose(name, fields[name]) for name in layout.others)
+        if unclear:
+            raise BadFileError(str(unclear))
+        if not seen:
+            return
+        for role in sorted(missing & set(named)):
+            raise BadFileError(
+                f"There is no column {named[role]!r}. {columns.listed(seen)} "
+                f"Name one of them with --{role}-column."
+            )
+        if has_prose or not has_title:
+            raise BadFileError(
+                f"It is unclear which column holds the text. {columns.listed(seen)} "
+                "Name it with --text-column."
+            )
+
+    def _set_date(self, article: Article, role: str, column: str, value: Any) -> None:
+        try:
+            setattr(article, role, self._date(value, column))
+        except BadRecordError:
+            # `data` is Basque for date, but in an English file it may hold anything.
+            is_guess = columns.fold(column) == "data" and not self._options.date_column
+            if not (self._options.keep_repeats or (is_guess and not self._readings(value))):
+                raise
+            article.extra[column] = json_value(value)
+
+    def _readings(self, value: Any) -> dict[str, str | None]:
+        with suppress(BadRecordError):
+            written = as_label(value, "date")
+            return dates.readings(written, self._options.language) if written else {"": None}
+        return {}
+
+    def _date(self, value: Any, column: str) -> str | None:
+        readings = self._readings(value)
+        if "" in readings:
+            return readings[""]
+        shown = repr(str(value)[:60])
+        if self._options.date_order:
+            readings = {order: day for order, day in readings.items() if order in self._orders}
+        if not readings:
+            raise BadRecordError(
+                f"The date {shown} cannot be read. Write it as 2025-07-23, check any --date-order, "
+                f"or give --date-column {columns.NO_COLUMN}."
+            )
+        if not self._options.date_order:
+            self._orders &= set(readings)
+        if len(set(readings.values())) > 1 and not self._surveyed_dates:
+            self._surveyed_dates = True
+            for fields in self._upcoming(_RECORDS_FOR_DATES):
+                if (later := self._readings(fields.get(column))) and "" not in later:
+                    self._orders &= set(later)
+        meanings = {readings[order] for order in self._orders or readings}
+        if len(meanings) > 1:
+            raise BadRecordError(
+                f"The date {shown} could be {' or '.join(sorted(map(str, meanings)))}. "
+                f"Give --date-order {' or '.join(readings)}."
+            )
+        return meanings.pop()
+
+
+def own_columns(options: ReadOptions) -> ReadOptions:
+    """The options for a format whose reader names the columns itself."""
+    named = columns.named_columns(options).items()
+    unset: dict[str, Any] = {f"{role}_column": None for role, n in named if n != columns.NO_COLUMN}
+    return replace(options, **unset) if unset else options
+
+
+def _is_prose(name: str, value: Any) -> bool:
+    return columns.fold(name) not in _NEVER_TEXT and str(value).strip().count(" ") > 1
