@@ -23,6 +23,7 @@ _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "itur
 class Layout:
     roles: dict[str, str]
     others: list[str]
+    dates: list[str]
 
 
 class Conversion:
@@ -77,9 +78,8 @@ class Conversion:
         for name in layout.others:
             if (value := json_value(fields[name])) is not None and value != "":
                 article.extra[name] = value
-        for role in ("date", "corrected_at"):
-            if role in values:
-                self._set_date(article, role, layout.roles[role], values[role])
+        for role in layout.dates:
+            self._set_date(article, role, layout.roles[role], values[role])
         return article
 
     def _layout(self, fields: dict[str, Any]) -> Layout:
@@ -93,7 +93,8 @@ class Conversion:
         columns.check_one_text(names, self._options)
         roles = columns.find_columns(names, self._options)
         spent = {*roles.values(), *columns.dropped_columns(names)}
-        layout = Layout(roles, [name for name in names if name not in spent])
+        dated = [role for role in ("date", "corrected_at") if role in roles]
+        layout = Layout(roles, [name for name in names if name not in spent], dated)
         # Records that each have keys of their own must not fill the memory.
         if len(self._layouts) < 256:
             self._layouts[names] = layout

@@ -4,8 +4,9 @@ import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from itertools import chain
+from typing import Any
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
@@ -13,6 +14,7 @@ from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.records import BadFileError
 
 _BLOCK_SIZE = 1 << 17
+_LINE_FEED = ("\n", ord("\n"))
 # Letters and signs as UTF-8 writes them. Validity alone would not tell, since İ’ in Windows-1254
 # is valid UTF-8 too.
 _UTF8_SIGN = re.compile(
@@ -47,6 +49,7 @@ class Text:
         self._code_page = code_page(language)
         self._pieces = chain.from_iterable(map(self._decode, _whole_lines(self._blocks(stream))))
         self._ahead: list[str] = []
+        self._keeps_bytes = False
 
     def head(self, count: int) -> list[str]:
         """The first lines that are not blank, which are still given afterwards."""
@@ -66,8 +69,13 @@ class Text:
         """None stands for a line that is too long."""
         pieces = self.pieces()
         for piece in pieces:
-            is_cut = piece[-1] != "\n" and _skip_line(pieces)
+            is_cut = piece[-1] not in _LINE_FEED and _skip_line(pieces)
             yield None if is_cut or len(piece) > limits.RECORD_SIZE else piece
+
+    def lines_for_parser(self) -> Iterator[str | bytes | None]:
+        """For a parser that reads UTF-8 itself: once the file is seen to be so, lines stay bytes."""
+        self._keeps_bytes = True
+        return self.lines()
 
     def whole(self, limit: int) -> str:
         parts, size = [], 0
@@ -96,21 +104,24 @@ class Text:
         except UnicodeError as error:
             raise BadFileError(f"It is not {encoding}: {error}. Check --encoding.") from error
 
-    def _decode(self, block: bytes) -> list[str]:
-        lines = block.splitlines(keepends=True)
+    def _decode(self, block: bytes) -> list[Any]:
         if b"\r" in block:
-            lines = [line.rstrip(b"\r\n") + b"\n" if b"\r" in line else line for line in lines]
-        # Files that were joined end to end have a byte order mark at each seam.
-        lines = [rest for line in lines if (rest := line.removeprefix(codecs.BOM_UTF8))]
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        lines = BytesIO(block).readlines()
+        if b"\xef" in block:
+            # Files that were joined end to end have a byte order mark at each seam.
+            lines = [rest for line in lines if (rest := line.removeprefix(codecs.BOM_UTF8))]
+        if self._keeps_bytes and self.encodings == {"utf-8"} and len(block) < limits.RECORD_SIZE:
+            return lines
         try:
             decoded = [line.decode() for line in lines]
         except UnicodeDecodeError:
-            return [self._decode_line(line) for line in lines]
+            return list(map(self.decode_line, lines))
         if not self._encoding and not block.isascii():
             self.encodings.add("utf-8")
         return decoded
 
-    def _decode_line(self, line: bytes) -> str:
+    def decode_line(self, line: bytes) -> str:
         """Line by line, so that neither damage nor an appended file spoils the rest."""
         encoding = "utf-8" if _is_mostly_utf8(line) else self._code_page
         if not line.isascii():
@@ -119,6 +130,8 @@ class Text:
 
 
 def _is_mostly_utf8(line: bytes) -> bool:
+    if line.decode(errors="ignore").isascii():
+        return False
     signs = len(_UTF8_SIGN.findall(line))
     return bool(signs) and 4 * signs >= len(_DAMAGE.findall(line.decode(errors="surrogateescape")))
 
@@ -156,6 +169,6 @@ def _skip_line(pieces: Iterator[str]) -> bool:
     skipped = False
     for piece in pieces:
         skipped = True
-        if piece[-1] == "\n":
+        if piece[-1] in _LINE_FEED:
             break
     return skipped

@@ -41,7 +41,7 @@ FORMATS = {
     "lines": Format("plain_text", "read_lines", has_columns=False),
     "fasttext": Format("plain_text", "read_fasttext", has_columns=False),
 }
-_OTHER_NAMES = {"ndjson": "jsonl", "tsv": "csv", "xls": "xlsx", "ods": "xlsx", "htm": "html"}
+_OTHER_NAMES = {"ndjson": "jsonl", "tsv": "csv", "xls": "xlsx", "htm": "html"}
 _OTHER_NAMES |= {"rss": "feed", "rdf": "feed", "atom": "feed"}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx"}
 _OTHER_PACKING = re.compile(

@@ -26,6 +26,7 @@ _WRAPPER = re.compile(
 )
 _KEY = re.compile(r'"([^"]+)"\s*:\s*"')
 _OPENING = re.compile(r'\{\s*"[^"\n]{0,100}"')
+_NO_OBJECT = 'It is not a JSON object. Write it as {"text": "..."}.'
 _WINDOW = 1 << 16
 
 
@@ -40,16 +41,19 @@ def is_json_document(text: Text, named_json_lines: bool) -> bool:
 
 
 def read_json_lines(source: Source) -> Iterator[Record]:
-    for number, line in enumerate(source.text.lines(), 1):
+    for number, line in enumerate(source.text.lines_for_parser(), 1):
         if line is None:
             yield Record(number, {}, TOO_LARGE)
             continue
         try:
             value = orjson.loads(line)
         except orjson.JSONDecodeError:
-            yield from _irregular_line(number, line.strip())
+            value = None
+        if type(value) is dict:
+            yield _record(number, value)
         else:
-            yield _record(number, value, line)
+            text = line if isinstance(line, str) else source.text.decode_line(line)
+            yield from _irregular_line(number, text.strip())
 
 
 def _irregular_line(number: int, line: str) -> Iterator[Record]:
@@ -59,12 +63,13 @@ def _irregular_line(number: int, line: str) -> Iterator[Record]:
     while line := line.lstrip(", \t\0\x1a"):
         try:
             value, end = _decode(line, 0)
-            if not isinstance(value, dict):
-                raise json.JSONDecodeError("Expecting {", line, 0)
         except (ValueError, RecursionError) as error:
             yield Record(number, {}, _explain(error), line)
             return
-        yield _record(number, value, line)
+        if not isinstance(value, dict):
+            yield Record(number, {}, _NO_OBJECT, line)
+            return
+        yield _record(number, value)
         line = line[end:]
 
 
@@ -139,8 +144,11 @@ def _next_record(window: _Window) -> Record:
                 return Record(line, {}, _explain(error), _skip_record(window))
         else:
             raw = window.advance(end)
-            too_large = len(raw) > limits.RECORD_SIZE
-            return Record(line, {}, TOO_LARGE) if too_large else _record(line, value, raw)
+            if len(raw) > limits.RECORD_SIZE:
+                return Record(line, {}, TOO_LARGE)
+            return (
+                _record(line, value) if type(value) is dict else Record(line, {}, _NO_OBJECT, raw)
+            )
 
 
 def _skip_record(window: _Window) -> str:
@@ -183,9 +191,7 @@ def _explain(error: Exception) -> str:
     return f"It is not valid JSON ({detail}). Mend it."
 
 
-def _record(line: int, value: Any, raw: str) -> Record:
-    if type(value) is not dict:
-        return Record(line, {}, 'It is not an object such as {"text": "..."}.', raw.strip())
+def _record(line: int, value: dict[str, Any]) -> Record:
     if type(value.get("_source")) is dict:
         # A hit, as a dump of another index holds it.
         value = {"id": value.get("_id"), **value["_source"]}

@@ -144,7 +144,11 @@ class Reading:
 
     def _is_repeat(self, article: Article, has_id: bool) -> bool:
         # Without ids, copies of a story may differ in such columns as a row number.
-        extra = frozenset((k, str(v)) for k, v in article.extra.items()) if has_id else None
+        extra = (
+            frozenset(zip(article.extra, map(str, article.extra.values()), strict=True))
+            if has_id and article.extra
+            else None
+        )
         content = article.title, article.text, article.categories, article.date, article.url, extra
         same = self._seen.add(article.id, hash(content))
         if same is False:

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
 import re
 from collections import defaultdict
@@ -23,11 +23,13 @@ def read_workbook(source: Source) -> Iterator[Record]:
         _check_size(file)
         file.seek(0)
         try:
-            workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=True)
+            workbook = CalamineWorkbook.from_filelike(file)
             names = [
                 s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
             ]
-            sheets = {name: workbook.get_sheet_by_name(name) for name in names}
+            sheets = {
+                name: workbook.get_sheet_by_name(name, load_merged_cells=True) for name in names
+            }
         except CalamineError as error:
             raise BadFileError(
                 f"It cannot be read as a workbook ({error}). Save it as .xlsx without a password, "
@@ -73,6 +75,8 @@ def _check_size(file: IO[bytes]) -> None:
     if not is_zipfile(file):
         return
     with packing.open_zip(file) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise BadFileError("It is not an Excel workbook. Save it as .xlsx, .csv or .txt.")
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_SIZE:
             raise BadFileError(
                 f"The workbook unpacks to over {limits.WORKBOOK_SIZE // limits.MEGABYTE:,} MB. "

@@ -44,6 +44,12 @@ def test_joined_files_keep_their_own_encodings(read):
     assert texts == ["TOKİ’nin", "hâlâ…” şu", "Çığ", "5 €"]
 
 
+def test_a_late_line_of_json_may_have_another_encoding(read):
+    lines = [f'{{"text": "Dışişleri {number}"}}\n' for number in range(20_000)]
+    articles = read("a.jsonl", "".join(lines[1:]).encode() + lines[0].encode("cp1254"))
+    assert [article.text for article in articles[-2:]] == ["Dışişleri 19999", "Dışişleri 0"]
+
+
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(WORDS, WORDS, st.lists(st.sampled_from(b"\xff\xfe\xfd\x81\xc3"), min_size=1, max_size=6))
 def test_damage_stays_where_it_is(read, before, after, damage):
