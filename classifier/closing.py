@@ -8,6 +8,7 @@ from rootdex.analysis.language import Language, get_language
 from rootdex.analysis.strategy import Strategy, parse_strategies
 from rootdex.analysis.word_table import Ids, WordTable
 from rootdex.classifier.arrays import Floats, Numbers
+from rootdex.classifier.calibration import Calibration
 from rootdex.classifier.fitting import Fitted
 from rootdex.classifier.lexicon import Lexicon
 from rootdex.classifier.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
@@ -19,7 +20,9 @@ _WORD_BYTES, _STEM_BYTES = 4_500_000, 1_500_000
 _SHORTEST_ROOT = 4
 
 
-def close(vocabulary: Vocabulary, fitted: Fitted, sharpness: float, settings: Settings) -> Scorer:
+def close(
+    vocabulary: Vocabulary, fitted: Fitted, calibration: Calibration, settings: Settings
+) -> Scorer:
     """Keep the columns that count, with weights rounded to what the ingest script can hold."""
     kept = np.flatnonzero(fitted.weighting.term_weights)
     renumbered = np.full(vocabulary.width + 1, -1, np.int32)
@@ -43,8 +46,9 @@ def close(vocabulary: Vocabulary, fitted: Fitted, sharpness: float, settings: Se
         vocabulary.title_columns,
         replace(fitted.weighting, term_weights=_shortened(fitted.weighting.term_weights[kept])),
         np.rint(weights / steps[:, None]).astype(np.int8),
-        _shortened(steps * np.float32(sharpness)),
-        ((bias - bias.mean()) * sharpness).astype(np.float32),
+        _shortened(steps * np.float32(calibration.sharpness)),
+        ((bias - bias.mean()) * calibration.sharpness).astype(np.float32),
+        calibration.bend,
         " ".join(vocabulary.terms),
     )
 

@@ -13,7 +13,6 @@ from rootdex.classifier.weighting import Weighting
 
 # A model has to fit in an ingest pipeline, where a term takes a byte a category and some more.
 _MAX_BYTES, _BYTES_A_TERM = 8_000_000, 10
-_NEVER = -1e9
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def _fit_present(features: Features, targets: Mask, settings: Settings) -> Linea
     if present.all():
         return algorithm.fit(features, targets)
     weights = np.zeros((features.shape[1], targets.shape[1]), np.float32)
-    bias = np.where(present, 0, _NEVER).astype(np.float32)
+    bias = np.where(present, 0, -np.inf).astype(np.float32)
     if present.sum() > 1:
         weights[:, present], bias[present] = algorithm.fit(features, targets[:, present])
     return Linear(weights, bias)

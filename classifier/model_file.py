@@ -29,6 +29,7 @@ def pack(header: dict[str, Any], scorer: Scorer) -> bytes:
         "tf": weighting.tf,
         "unit_length": weighting.unit_length,
         "top_terms": weighting.top_terms,
+        "bend": scorer.bend,
         "strategies": lexicon.columns.shape[1],
     }
     sections = [
@@ -94,6 +95,7 @@ def _read(body: memoryview) -> tuple[dict[str, Any], Scorer]:
         _array(levels, "i1").reshape(-1, len(header["categories"])),
         _array(steps, "f4"),
         _array(bias, "f4"),
+        layout["bend"],
         str(terms, "utf-8"),
     )
     if not _is_consistent(scorer):

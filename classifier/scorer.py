@@ -12,7 +12,7 @@ from rootdex.analysis.language import get_language
 from rootdex.analysis.scanner import scan
 from rootdex.analysis.word_table import Ids, WordTable
 from rootdex.classifier.arrays import Columns, Doubles, Floats, Numbers, TermRows, in_threads
-from rootdex.classifier.calibration import softmax
+from rootdex.classifier.calibration import Calibration
 from rootdex.classifier.lexicon import Lexicon
 from rootdex.classifier.tally import Zone, tally
 from rootdex.classifier.weighting import Weighting
@@ -40,6 +40,8 @@ class Scorer:
     """Columns by categories. A weight is its level times its column's step."""
     steps: Floats
     bias: Floats
+    bend: float
+    """Of the calibration, whose sharpness is already in `steps` and `bias`."""
     terms: str
     """The terms with spaces between them, for explanations."""
 
@@ -78,7 +80,7 @@ class Scorer:
         scores = np.tile(self.bias.astype(np.float64), (rows.size, 1))
         run = _add_scores.sized(len(values) * len(self.bias))
         run(rows.offsets, rows.columns, values, self.steps, self.levels, scores)
-        shares = softmax(scores)
+        shares = Calibration(1.0, self.bend).shares(scores)
         shares[np.diff(rows.offsets) == 0] = 0
         return shares
 

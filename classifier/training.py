@@ -10,10 +10,10 @@ from rootdex.analysis.counts import WordCounts
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier import metrics
 from rootdex.classifier.arrays import Doubles, Mask, Numbers, in_threads
-from rootdex.classifier.calibration import fit_sharpness, sharpness_for, softmax
+from rootdex.classifier.calibration import Calibration, calibrate, cautious_calibration
 from rootdex.classifier.closing import close
 from rootdex.classifier.corpus import Corpus
-from rootdex.classifier.fitting import Fitted, fit
+from rootdex.classifier.fitting import fit
 from rootdex.classifier.model import Model
 from rootdex.classifier.predictions import Predictions
 from rootdex.classifier.reductions import NoTerms
@@ -33,6 +33,12 @@ class _HeldOut(NamedTuple):
     scores: Doubles
     known: Mask
 
+    def calibration(self, corpus: Corpus) -> Calibration | None:
+        return calibrate(self.scores[self.known], corpus.targets[self.articles[self.known]])
+
+    def shares(self, calibration: Calibration) -> Doubles:
+        return calibration.shares(self.scores) * self.known[:, None]
+
 
 def train(counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings) -> Model:
     """Learn from the rows that have a label. The same articles in any order give the same bytes."""
@@ -48,9 +54,12 @@ def train_on_terms(corpus: Corpus, terms: TermCounts, settings: Settings) -> Mod
     jobs = [partial(_hold_out, corpus, terms, settings, folds == fold) for fold in range(_FOLDS)]
     fitted, *parts = _run(terms, [partial(fit, terms, corpus.targets, settings), *jobs[:needed]])
     held = _joined(parts)
-    sharpness = _sharpness(held, corpus) or _cautious_sharpness(fitted, terms)
-    scorer = close(terms.vocabulary, fitted, sharpness, settings)
-    predictions = Predictions(corpus.categories, _shares(held, sharpness))
+    calibration = held.calibration(corpus)
+    if calibration is None:
+        some = terms.rows.part(0, min(len(corpus), _ENOUGH_HELD_OUT))
+        calibration = cautious_calibration(fitted.scores(some)[0])
+    scorer = close(terms.vocabulary, fitted, calibration, settings)
+    predictions = Predictions(corpus.categories, held.shares(calibration))
     return Model(settings, corpus.categories, _report(corpus, held.articles, predictions), scorer)
 
 
@@ -66,7 +75,7 @@ def out_of_fold(
     jobs = [partial(_hold_out, corpus, terms, settings, numbers == fold) for fold in range(folds)]
     held = _joined(_run(terms, jobs))
     matrix = np.zeros((len(counts), len(corpus.categories)))
-    matrix[corpus.rows[held.articles]] = _shares(held, _sharpness(held, corpus) or 1.0)
+    matrix[corpus.rows[held.articles]] = held.shares(held.calibration(corpus) or Calibration())
     return Predictions(corpus.categories, matrix)
 
 
@@ -90,22 +99,6 @@ def _hold_out(corpus: Corpus, terms: TermCounts, settings: Settings, held: Mask)
 
 def _joined(parts: Sequence[_HeldOut]) -> _HeldOut:
     return _HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _sharpness(held: _HeldOut, corpus: Corpus) -> float | None:
-    if held.known.sum() < 10:
-        return None
-    return fit_sharpness(held.scores[held.known], corpus.targets[held.articles[held.known]])
-
-
-def _cautious_sharpness(fitted: Fitted, terms: TermCounts) -> float:
-    """With nothing to check against, even the training articles get a confidence of about 2/3."""
-    scores, _ = fitted.scores(terms.rows.part(0, min(terms.rows.size, _ENOUGH_HELD_OUT)))
-    return sharpness_for(scores, 2 / 3)
-
-
-def _shares(held: _HeldOut, sharpness: float) -> Doubles:
-    return softmax(held.scores * sharpness) * held.known[:, None]
 
 
 def _report(corpus: Corpus, held_out: Numbers, predictions: Predictions) -> dict[str, Any]:
