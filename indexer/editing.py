@@ -1,0 +1,155 @@
+"""Changes that editors make: corrections, renames and deletions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.classifier.categories import category_key
+from rootdex.indexer.cluster import Action
+from rootdex.indexer.documents import (
+    answer_in,
+    article_of,
+    bookkeeping_in,
+    label_fields,
+    one_or_many,
+    shown,
+)
+from rootdex.indexer.fields import BOOKKEEPING, Source, change_at, values_at
+from rootdex.indexer.filters import MAX_CATEGORIES
+from rootdex.indexer.labelling import Labeller
+from rootdex.indexer.pipelines import install_labelling
+from rootdex.indexer.query import any_of
+from rootdex.indexer.readers.limits import CATEGORY_CHARACTERS
+from rootdex.indexer.registry import Registry, now
+from rootdex.indexer.store import Hit, Store, require_accepted, routing_of, unless_changed
+from rootdex.indexer.survey import entry_of
+from rootdex.indexer.write_back import chunks, mend
+
+_CONFLICT_ROUNDS = 20
+
+
+class NoSuchArticle(RootdexError):  # noqa: N818
+    """The archive has no article with that id."""
+
+
+class BadEdit(RootdexError):  # noqa: N818
+    """The change that was asked for makes no sense."""
+
+
+def read_article(store: Store, article_id: str) -> Hit:
+    for hit in store.find([article_id]) if article_id else ():
+        return hit
+    raise NoSuchArticle(f"{store.layout.name} has no article {article_id!r}. Check the id.")
+
+
+def described(store: Store, hit: Hit) -> Source:
+    return shown(store.layout, hit) | {
+        "_can_undo": bool(bookkeeping_in(hit["_source"]).get("undo"))
+    }
+
+
+def correct(store: Store, article_id: str, categories: Sequence[str]) -> Source:
+    names = [_checked(name) for name in categories]
+    fields = store.layout.fields
+    spellings = (
+        Registry(store)
+        .change(lambda state: replace(state, spellings=state.spellings.widened([names])))
+        .spellings
+    )
+    label = {"category": list(spellings.topics(names)), "corrected_at": now()}
+
+    def edit(source: Source) -> tuple[Source, Source | None]:
+        earlier = {
+            "category": values_at(source, fields.category),
+            "corrected_at": source.get(fields.added("corrected_at")),
+        }
+        # Meeting this very correction means that it was stored and only its reply was lost.
+        return label, bookkeeping_in(source).get("undo") if earlier == label else earlier
+
+    return _relabel(store, article_id, edit)
+
+
+def undo_correction(store: Store, article_id: str) -> Source:
+    earlier = bookkeeping_in(read_article(store, article_id)["_source"]).get("undo")
+    if not earlier:
+        raise BadEdit(f"The article {article_id!r} has no correction to undo.")
+    return _relabel(store, article_id, lambda source: (earlier, None))
+
+
+def delete(store: Store, ids: Sequence[str]) -> list[str]:
+    """Gives the ids that were not there."""
+    store.require_writable()
+    missing = []
+    for chunk in chunks(list(dict.fromkeys(ids)), 1000):
+        hits = store.find(chunk)
+        require_accepted(store.write(Action("delete", h["_id"], None, routing_of(h)) for h in hits))
+        found = {hit["_id"] for hit in hits}
+        missing += [each for each in chunk if each not in found]
+    store.make_searchable()
+    return missing
+
+
+def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
+    """Gives the number of articles concerned."""
+    new_name = _checked(new_name)
+    registry, layout = Registry(store), store.layout
+    store.require_writable()
+    store.make_searchable()
+    holders = [layout.fields.added(name) for name in ("topic", "predicted_category")]
+    listing = {
+        "size": 0,
+        "aggs": {f: {"terms": {"field": f, "size": MAX_CATEGORIES}} for f in holders},
+    }
+    listed = store.cluster.request("POST", layout.name, "_search", body=listing)["aggregations"]
+    topics = {bucket["key"] for found in listed.values() for bucket in found["buckets"]}
+    known = {*map(category_key, topics), *registry.state().spellings.table()}
+    for name in old_names:
+        if category_key(name) not in known:
+            raise BadEdit(f"There is no category {name!r}. `rootdex categories` lists them.")
+    # The rule is stored first: from then on every write follows it, and a rerun finishes the rest.
+    state = registry.change(
+        lambda latest: replace(latest, spellings=latest.spellings.with_rename(old_names, new_name))
+    )
+    model = registry.model(state.live) if state.live else None
+    install_labelling(store, model)
+    spellings = state.spellings
+    outdated = [name for name in topics if spellings.of(name) == new_name and name != new_name]
+    query = any_of([{"terms": {field: outdated}} for field in holders])
+    labeller, concerned = Labeller(layout, spellings, model), 0
+    with store.progress.task("Renaming", store.count(query)) as advance:
+        for page in store.read(query=query):
+            entries = [entry_of(store, hit, article_of(layout, hit)) for hit in page]
+            mend(store, labeller, entries, advance, rename_labels=True)
+            concerned += len(page)
+    store.make_searchable()
+    return concerned
+
+
+def _checked(name: str) -> str:
+    name = name.strip()
+    if not (0 < len(name) <= CATEGORY_CHARACTERS and name.isprintable()):
+        raise BadEdit(
+            f"A category needs a name of 1 to {CATEGORY_CHARACTERS} printable characters."
+        )
+    return name
+
+
+def _relabel(
+    store: Store, article_id: str, edit: Callable[[Source], tuple[Source, Source | None]]
+) -> Source:
+    """`edit` gives the new label, and what undoing it should restore."""
+    layout = store.layout
+    spellings = Registry(store).state().spellings
+    for _ in range(_CONFLICT_ROUNDS):
+        hit = read_article(store, article_id)
+        source = hit["_source"]
+        label, undo = edit(source)
+        change = change_at(source, layout.fields.category, one_or_many(label["category"]))
+        categories = article_of(layout, hit | {"_source": change}).categories
+        change |= label_fields(layout, spellings, categories, answer_in(layout, source))
+        change[layout.fields.added("corrected_at")] = label["corrected_at"]
+        change[BOOKKEEPING] = {"undo": undo, "labelled": bool(categories)}
+        action = Action("update", article_id, {"doc": change}, unless_changed(hit))
+        if not require_accepted(store.write([action], refresh=True)).conflicts:
+            return described(store, read_article(store, article_id))
+    raise BadEdit(f"Another client keeps changing the article {article_id!r}. Try again later.")

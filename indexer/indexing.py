@@ -1,0 +1,152 @@
+"""`index`: read, analyse, learn if there is no model yet, and write each article once."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from rootdex.analysis.counts import WordCounts
+from rootdex.classifier import Model, Settings, TooFewCategories, train
+from rootdex.indexer.article import Article
+from rootdex.indexer.cluster import Conflict
+from rootdex.indexer.counting import batches, count_articles
+from rootdex.indexer.documents import Answer, source_of
+from rootdex.indexer.labelling import Labeller, answers_of
+from rootdex.indexer.layout import read_layout
+from rootdex.indexer.mappings import Sizing, index_body
+from rootdex.indexer.pipelines import install_labelling, install_outer
+from rootdex.indexer.registry import Registry
+from rootdex.indexer.store import Store
+from rootdex.indexer.threads import map_ahead
+from rootdex.indexer.writing import Prepared, Written, write_batch
+
+_SPOOLED_IN_MEMORY = 128 * 2**20
+
+
+@dataclass
+class IndexReport(Written):
+    model_version: str | None = None
+    trained: bool = False
+    accuracy: float | None = None
+    """Of a model trained now, on its holdout."""
+
+
+def index_articles(
+    store: Store, articles: Iterable[Article], settings: Settings, create: Sizing | None
+) -> IndexReport:
+    """`create` is given where the index does not exist yet."""
+    report = IndexReport()
+    state = Registry(store).state()
+    answers: Iterator[Answer] | None = None
+    total = None
+    with ExitStack() as stack:
+        if state.live:
+            model: Model | None = Registry(store).model(state.live)
+            pending = batches(articles)
+        else:
+            # Training needs all the articles before the first is written, and a pipe cannot be
+            # read twice.
+            spool = stack.enter_context(SpooledTemporaryFile(_SPOOLED_IN_MEMORY))
+            counts, labels = count_articles(
+                store.layout.language, _spooling(articles, spool), store.progress
+            )
+            pending, total = _spooled(spool), len(labels)
+            store, model = _prepare(store, counts, labels, settings, create, report)
+            state = Registry(store).state()
+            if model:
+                answers = iter(answers_of(model, model.probabilities_of(counts)))
+            del counts
+
+        labeller = Labeller(store.layout, state.spellings, model)
+        prepared = (_prepared(labeller, batch, answers) for batch in pending)
+        stack.callback(store.make_searchable)
+        with store.progress.task("Indexing", total) as advance:
+            for done in map_ahead(
+                lambda batch: write_batch(store, labeller, batch, create is None), prepared
+            ):
+                report.written += done.written
+                report.unchanged += done.unchanged
+                report.rejected += done.rejected
+                advance(done.written + done.unchanged + len(done.rejected))
+    _learn_spellings(store, [[name] for name in labeller.spellings.commonest.values()])
+    install_labelling(store, model)
+    report.model_version = model.version if model else None
+    return report
+
+
+def _prepare(
+    store: Store,
+    counts: WordCounts,
+    labels: list[tuple[str, ...]],
+    settings: Settings,
+    create: Sizing | None,
+    report: IndexReport,
+) -> tuple[Store, Model | None]:
+    """Create the index if need be, and give it its first model."""
+    spellings = Registry(store).state().spellings.widened(labels)
+    model = None
+    with store.progress.task("Training"), ThreadPoolExecutor(1) as background:
+        created = background.submit(_create, store, counts, create) if create else None
+        try:
+            model = train(counts, list(map(spellings.topics, labels)), settings)
+        except TooFewCategories as error:
+            if any(labels):
+                store.progress.note(f"Indexing with no model. {error}")
+        store = created.result() if created else store
+    _learn_spellings(store, labels)
+    if model:
+        live = Registry(store).publish(model, None).live
+        if live and live != model.version:
+            return store, Registry(store).model(live)
+        report.trained, report.accuracy = True, model.report["holdout"]["accuracy"]
+    return store, model
+
+
+def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
+    layout = store.layout
+    body = index_body(layout, counts.commonest_words(), sizing)
+    body["settings"]["default_pipeline"] = layout.pipeline
+    body["aliases"] = {layout.name: {}}
+    # An index whose pipeline is missing rejects every write.
+    install_labelling(store)
+    install_outer(store)
+    with suppress(Conflict):  # another run has just made it, and its articles are welcome too
+        store.cluster.request("PUT", layout.index, body=body)
+    return replace(store, layout=read_layout(store.cluster, layout.name))
+
+
+def _learn_spellings(store: Store, labels: Sequence[Sequence[str]]) -> None:
+    Registry(store).change(lambda state: replace(state, spellings=state.spellings.widened(labels)))
+
+
+def _prepared(
+    labeller: Labeller, batch: list[Article], known_answers: Iterator[Answer] | None
+) -> list[Prepared]:
+    spellings = labeller.spellings = labeller.spellings.widened([a.categories for a in batch])
+    if spellings.renames:
+        batch = [replace(a, categories=spellings.renamed(a.categories)) for a in batch]
+    answers = list(islice(known_answers, len(batch))) if known_answers else labeller.answers(batch)
+    sources = list(map(source_of, batch))
+    added = labeller.added_fields(batch, sources, answers)
+    return [
+        Prepared(article, answer, source | fields)
+        for article, answer, source, fields in zip(batch, answers, sources, added, strict=True)
+    ]
+
+
+def _spooling(articles: Iterable[Article], spool: IO[bytes]) -> Iterator[Article]:
+    # The file has no name, so nothing but this process can write what is unpickled from it.
+    for batch in batches(articles):
+        pickle.dump(batch, spool)
+        yield from batch
+
+
+def _spooled(spool: IO[bytes]) -> Iterator[list[Article]]:
+    end = spool.tell()
+    spool.seek(0)
+    while spool.tell() < end:
+        yield pickle.load(spool)

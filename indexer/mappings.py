@@ -1,0 +1,124 @@
+"""The body that creates an archive's index."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.analysis.token_filters import ANALYZER_NAME, analysis_settings
+from rootdex.indexer.fields import BOOKKEEPING, Fields
+from rootdex.indexer.layout import Layout
+from rootdex.indexer.roots import BEGINNING_LENGTH, BEGINNINGS, SURFACE, root_field_names
+
+Json = dict[str, Any]
+
+# The engine rejects a whole document for one keyword over 32,766 bytes.
+_KEYWORD = {"type": "keyword", "ignore_above": 8000}
+_DATE = {"type": "date", "ignore_malformed": True}
+ADDED_PROPERTIES: Json = {
+    "corrected_at": _DATE,
+    "predicted_category": _KEYWORD,
+    "confidence": {"type": "float", "ignore_malformed": True},
+    "model_version": _KEYWORD,
+    "topic": _KEYWORD,
+}
+_PLAIN_INDEX: Json = {
+    "settings": {"auto_expand_replicas": "0-1", "highlight": {"max_analyzed_offset": 2**31 - 1}},
+    "mappings": {
+        # Other columns stay in _source and cannot clash. Filters read them from `rootdex.where`.
+        "dynamic": False,
+        "properties": {
+            "title": {"type": "text"},
+            "text": {"type": "text"},
+            "date": _DATE,
+            "url": _KEYWORD,
+            "category": _KEYWORD,
+        },
+    },
+}
+_SET_BY_THE_ENGINE = (
+    "blocks", "creation_date", "history", "provided_name", "resize", "routing", "uuid",
+    "verified_before_close", "version",
+)  # fmt: skip
+_BEGINNINGS_ANALYZER = f"{ANALYZER_NAME}_{BEGINNINGS}"
+
+
+@dataclass(frozen=True)
+class Sizing:
+    """None keeps what the index has, or for a new one the cluster's number of shards, and one
+    replica where there is a second node to hold it."""
+
+    shards: int | None = None
+    replicas: int | None = None
+
+    def settings(self) -> Json:
+        if (self.shards is not None and self.shards < 1) or (self.replicas or 0) < 0:
+            raise RootdexError("An index needs at least 1 shard and at least 0 replicas.")
+        settings: Json = {"number_of_shards": self.shards} if self.shards else {}
+        if self.replicas is not None:
+            settings |= {"number_of_replicas": self.replicas, "auto_expand_replicas": "false"}
+        return settings
+
+
+def added_properties(fields: Fields) -> Json:
+    bookkeeping = {
+        "dynamic": False,
+        "properties": {
+            "id": _KEYWORD,
+            "labelled": {"type": "boolean"},
+            "day": _DATE,
+            "where": _KEYWORD | {"doc_values": False},
+        },
+    }
+    added = {fields.added(name): mapped for name, mapped in ADDED_PROPERTIES.items()}
+    return added | {BOOKKEEPING: bookkeeping}
+
+
+def index_body(
+    layout: Layout, vocabulary: Sequence[str], sizing: Sizing, like: Json | None = None
+) -> Json:
+    """`like` is an index whose settings and mappings to keep, apart from the analysis by root."""
+    assert layout.analyzer
+    settings, mappings = deepcopy([(like or _PLAIN_INDEX)[key] for key in ("settings", "mappings")])
+    settings = settings.get("index", settings)
+    for name in _SET_BY_THE_ENGINE:
+        settings.pop(name, None)
+    settings |= sizing.settings()
+
+    analysis = analysis_settings(layout.analyzer, vocabulary)
+    analysis["filter"][_BEGINNINGS_ANALYZER] = {"type": "truncate", "length": BEGINNING_LENGTH}
+    analysis["analyzer"][_BEGINNINGS_ANALYZER] = {
+        "type": "custom",
+        "tokenizer": "whitespace",
+        "filter": [_BEGINNINGS_ANALYZER, "asciifolding"],
+    }
+    for kind, definitions in settings.get("analysis", {}).items():
+        theirs = {name: d for name, d in definitions.items() if not name.startswith(ANALYZER_NAME)}
+        analysis[kind] = theirs | analysis.get(kind, {})
+    settings["analysis"] = analysis
+
+    fields = layout.fields
+    for path in (fields.title, fields.text):
+        if (mapped := mapped_fields(mappings).get(path or "")) is not None:
+            kept = {key: mapped[key] for key in ("fields", "copy_to", "store") if key in mapped}
+            mapped.clear()
+            mapped |= kept | {"type": "text", "analyzer": ANALYZER_NAME}
+    mappings["properties"] |= added_properties(fields) | {fields.added("roots"): _roots(layout)}
+    mappings["_meta"] = mappings.get("_meta", {}) | {BOOKKEEPING: layout.to_meta()}
+    return {"settings": settings, "mappings": mappings}
+
+
+def mapped_fields(mapping: Json, parent: str = "") -> dict[str, Json]:
+    """Each field's mapping by its dotted path, objects included."""
+    found: dict[str, Json] = {}
+    for name, mapped in mapping.get("properties", {}).items():
+        found |= {parent + name: mapped} | mapped_fields(mapped, f"{parent}{name}.")
+    return found
+
+
+def _roots(layout: Layout) -> Json:
+    terms: Json = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
+    properties = {name: terms | {"term_vector": "yes"} for name in root_field_names(layout)}
+    properties[SURFACE]["fields"] = {BEGINNINGS: terms | {"analyzer": _BEGINNINGS_ANALYZER}}
+    return {"dynamic": False, "properties": properties}

@@ -1,0 +1,155 @@
+"""`refresh`: learn from the editors' categories, check, publish, write back."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import Any, Literal
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.classifier import Model, Settings, TooFewCategories, train
+from rootdex.indexer.documents import Answer
+from rootdex.indexer.labelling import Labeller, answers_of
+from rootdex.indexer.layout import Layout
+from rootdex.indexer.pipelines import install_labelling
+from rootdex.indexer.registry import Registry, State, Version
+from rootdex.indexer.store import Store
+from rootdex.indexer.survey import Survey, survey
+from rootdex.indexer.write_back import Plan, carry_out, plan_writes
+
+Outcome = Literal["published", "unchanged", "rejected", "withdrawn", "superseded"]
+
+_LEAST_CLEAR_DROP = 0.02
+
+
+@dataclass(frozen=True)
+class WriteBack:
+    model_version: str | None
+    """The live model afterwards."""
+    articles: int
+    moved: int
+    """Articles whose predicted category changed."""
+    written: int
+    """Those, and articles whose confidence, topic or roots had to change."""
+    repaired: int
+    moves: list[dict[str, Any]]
+    """`from`, `to` and `articles`, the commonest first."""
+
+
+@dataclass(frozen=True)
+class RefreshReport(WriteBack):
+    outcome: Outcome
+    """What became of the new model. `rejected`: it was clearly worse. `withdrawn`: it is one that
+    was rolled back from. `superseded`: another refresh published first."""
+    dry_run: bool
+    labelled: int
+    holdout: int
+    accuracy: float | None
+    macro_f1: float | None
+    previous_accuracy: float | None
+
+
+def training_settings(layout: Layout, state: State, changes: dict[str, Any]) -> Settings:
+    """The live model's settings, so that a scheduled refresh needs no options, with `changes`."""
+    if changes.get("language", layout.language) != layout.language:
+        raise RootdexError(
+            f"Those settings are for the language {changes['language']}, and {layout.name} is in "
+            f"{layout.language}. Tune on this archive's articles."
+        )
+    live = state.live_version
+    base = live.settings if live else {"language": layout.language}
+    return Settings.from_dict(base | changes | {"word_lists": layout.word_lists})
+
+
+def is_clearly_worse(new: Version, live: Version) -> bool:
+    """By two points, and by more than two standard errors, so that chance is not the cause."""
+    if new.accuracy is None or live.accuracy is None:
+        return False
+    pooled = (new.accuracy + live.accuracy) / 2
+    error = sqrt(pooled * (1 - pooled) / min(new.holdout, live.holdout))
+    return live.accuracy - new.accuracy > max(_LEAST_CLEAR_DROP, 2 * error)
+
+
+def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -> RefreshReport:
+    registry = Registry(store)
+    before = registry.state()
+    settings = training_settings(store.layout, before, changes)
+    if not dry_run:
+        store.require_writable()
+    found = survey(store)
+    given = [entry.categories for entry in found.entries]
+    spellings = before.spellings.recounted(given)
+    try:
+        with store.progress.task("Training"):
+            model = train(found.counts, list(map(spellings.topics, given)), settings)
+    except TooFewCategories:
+        if not dry_run:
+            apply_live_model(store, found)  # other clients' articles still get their roots
+        raise
+    candidate, live = Version.of(model), before.live_version
+    outcome = _judge(candidate, before, force)
+
+    if dry_run:
+        used = model if live is None or outcome == "published" else registry.model(live.version)
+        plan = _plan(found, Labeller(store.layout, spellings, used))
+        written = _summary(found, plan, used.version)
+    else:
+        if outcome == "published" or force:
+            with store.progress.task("Publishing"):
+                if registry.publish(model, before.live).live != model.version:
+                    outcome = "superseded"
+        written = apply_live_model(store, found, model)
+    return RefreshReport(
+        **vars(written),
+        outcome=outcome,
+        dry_run=dry_run,
+        labelled=candidate.articles,
+        holdout=candidate.holdout,
+        accuracy=candidate.accuracy,
+        macro_f1=candidate.macro_f1,
+        previous_accuracy=live.accuracy if live else None,
+    )
+
+
+def apply_live_model(store: Store, found: Survey, at_hand: Model | None = None) -> WriteBack:
+    """Also finishes what a killed job left undone."""
+    registry = Registry(store)
+    given = [entry.categories for entry in found.entries]
+    state = registry.change(lambda now: replace(now, spellings=now.spellings.recounted(given)))
+    model = at_hand if at_hand and at_hand.version == state.live else None
+    if state.live and model is None:
+        model = registry.model(state.live)
+    install_labelling(store, model)
+    labeller = Labeller(store.layout, state.spellings, model)
+    plan = _plan(found, labeller)
+    if len(plan):
+        carry_out(store, labeller, plan, len(found.entries))
+    if registry.state().live != state.live:
+        # Another model went live meanwhile, and these writes may have overtaken its own.
+        return apply_live_model(store, survey(store))
+    return _summary(found, plan, state.live)
+
+
+def _judge(candidate: Version, state: State, force: bool) -> Outcome:
+    if candidate.version == state.live:
+        return "unchanged"
+    if force or state.live_version is None:
+        return "published"
+    if candidate.version in state.withdrawn:
+        return "withdrawn"
+    return "rejected" if is_clearly_worse(candidate, state.live_version) else "published"
+
+
+def _plan(found: Survey, labeller: Labeller) -> Plan:
+    model = labeller.model
+    if model is None:
+        return plan_writes(labeller, found.entries, [Answer()] * len(found.entries))
+    answers = answers_of(model, model.probabilities_of(found.counts))
+    return plan_writes(labeller, found.entries, answers)
+
+
+def _summary(found: Survey, plan: Plan, version: str | None) -> WriteBack:
+    pairs = Counter((old, new) for _, old, new in plan.moves)
+    moves = [{"from": old, "to": new, "articles": n} for (old, new), n in pairs.most_common()]
+    return WriteBack(
+        version, len(found.entries), len(plan.moves), len(plan), len(plan.repair), moves
+    )

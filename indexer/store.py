@@ -1,0 +1,135 @@
+"""Reads and writes of one archive's documents."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.indexer.cluster import (
+    Action,
+    BulkResult,
+    Cluster,
+    ClusterError,
+    WriteBlocked,
+    bulk,
+    scroll,
+)
+from rootdex.indexer.layout import Layout, read_mapping, stored_layout
+from rootdex.indexer.progress import Progress
+
+Hit = dict[str, Any]
+
+_MAX_SLICES = 4
+_REBUILD_PATIENCE = 20.0
+_PAGE = 500
+
+
+def address_of(hit: Hit) -> dict[str, str]:
+    """What a multi-get needs to find the document again."""
+    return {"_id": hit["_id"]} | routing_of(hit)
+
+
+def routing_of(hit: Hit) -> dict[str, str]:
+    return {"routing": hit["_routing"]} if "_routing" in hit else {}
+
+
+def unless_changed(hit: Hit) -> dict[str, Any]:
+    """Makes a bulk action fail if anyone has written the document since `hit` was read."""
+    return {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]} | routing_of(hit)
+
+
+@dataclass(frozen=True)
+class Store:
+    cluster: Cluster
+    layout: Layout
+    progress: Progress
+
+    def settings(self, *names: str) -> dict[str, str]:
+        """Only the named ones, since the analysis settings run to megabytes."""
+        reply = self.cluster.request(
+            "GET", self.layout.name, "_settings", ",".join(names), flat_settings=True
+        )
+        return {key: value for index in reply.values() for key, value in index["settings"].items()}
+
+    def shards(self) -> int:
+        return int(self.settings("index.number_of_shards")["index.number_of_shards"])
+
+    def change_settings(self, settings: dict[str, Any]) -> None:
+        self.cluster.request("PUT", self.layout.index, "_settings", body=settings)
+
+    def require_writable(self) -> None:
+        """Fail now, not after minutes of work. A rebuild's block passes, so writes wait for it."""
+        blocks = [name for name, on in self.settings("index.blocks.*").items() if on == "true"]
+        if blocks and not self._is_being_rebuilt():
+            raise WriteBlocked(
+                f"The index {self.layout.name} is write-blocked by {', '.join(blocks)}. Lift that "
+                "setting, or free disk space if the cluster set it, and run this again."
+            )
+
+    def make_searchable(self) -> None:
+        backoff = self.cluster.backoff()
+        while self.cluster.request("POST", self.layout.name, "_refresh")["_shards"]["failed"]:
+            self.cluster.pause(backoff, ClusterError("a shard did not refresh"))
+
+    def count(self, query: dict[str, Any] | None = None) -> int:
+        body = {"query": query} if query else None
+        return int(self.cluster.request("POST", self.layout.name, "_count", body=body)["count"])
+
+    def read(self, **body: Any) -> Iterator[list[Hit]]:
+        """Every document that `query` matches, or all, in pages and in no set order."""
+        body = {"seq_no_primary_term": True, **body}
+        slices = min(self.shards(), _MAX_SLICES)
+        return scroll(self.cluster, self.layout.name, body, slices=slices, size=_PAGE)
+
+    def fetch(self, addresses: Sequence[dict[str, str]]) -> list[Hit]:
+        """The documents as they are this instant, less those that are gone."""
+        if not addresses:
+            return []
+        reply = self.cluster.request("POST", self.layout.name, "_mget", body={"docs": addresses})
+        return [document for document in reply["docs"] if document.get("found")]
+
+    def find(self, ids: Sequence[str]) -> list[Hit]:
+        """Like `fetch`, where the documents' routing is not known."""
+        found = self.fetch([{"_id": each} for each in ids])
+        if missing := list(set(ids) - {hit["_id"] for hit in found}):
+            body = {"query": {"ids": {"values": missing}}, "_source": False, "size": len(missing)}
+            reply = self.cluster.request("POST", self.layout.name, "_search", body=body)
+            found += self.fetch([address_of(hit) for hit in reply["hits"]["hits"]])
+        return found
+
+    def write(
+        self, actions: Iterable[Action], on_done: Callable[[int], None] | None = None, **query: Any
+    ) -> BulkResult:
+        """Past the ingest pipeline, which would only score the articles again."""
+        layout = self.layout
+        listed = list(actions)
+        # Without this a write to a deleted archive would make a bare index under its name.
+        query |= {"pipeline": "_none", "require_alias": layout.name != layout.index}
+        deadline = time.monotonic() + _REBUILD_PATIENCE
+        while True:
+            try:
+                return bulk(self.cluster, layout.name, listed, on_done=on_done, **query)
+            except WriteBlocked as error:
+                if not self._is_being_rebuilt():
+                    raise
+                if time.monotonic() > deadline:
+                    raise WriteBlocked(
+                        f"A rebuild has left {layout.name} write-blocked. If it is no longer "
+                        f"running, run `rootdex rebuild --index {layout.name}` again."
+                    ) from error
+                time.sleep(0.3)
+
+    def _is_being_rebuilt(self) -> bool:
+        now = stored_layout(*read_mapping(self.cluster, self.layout.name))
+        return bool(now and (now.closing_for or now.index != self.layout.index))
+
+
+def require_accepted(result: BulkResult) -> BulkResult:
+    if result.rejected:
+        identifier, reason = result.rejected[0]
+        raise RootdexError(
+            f"The cluster refused {len(result.rejected)} documents, first {identifier!r}: "
+            f"{reason}. Mend or delete them and run this again."
+        )
+    return result

@@ -1,0 +1,82 @@
+"""One pass over an archive: each article's word counts, labels and stored answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rootdex.analysis.counts import WordCounter, WordCounts
+from rootdex.indexer.article import Article
+from rootdex.indexer.documents import Answer, answer_in, article_of, is_outdated
+from rootdex.indexer.store import Hit, Store, unless_changed
+from rootdex.indexer.term_vectors import Vector, add_vectors, pull_vectors
+from rootdex.indexer.threads import map_ahead
+
+
+class Entry(NamedTuple):
+    id: str
+    condition: dict[str, Any]
+    categories: tuple[str, ...]
+    answer: Answer
+    topic: Any
+    outdated: bool
+    """Another client wrote it, so its roots or bookkeeping are missing or old."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    entries: list[Entry]
+    counts: WordCounts
+    """A row for each entry."""
+    from_vectors: int
+    """The rest were analysed here, for want of a current term vector."""
+
+
+class _Row(NamedTuple):
+    entry: Entry
+    article: Article
+    vector: Vector | None
+
+
+def survey(store: Store) -> Survey:
+    store.make_searchable()
+    return survey_pages(store, store.read(version=True), store.count())
+
+
+def survey_pages(store: Store, pages: Iterable[list[Hit]], total: int) -> Survey:
+    layout = store.layout
+    counter = WordCounter(layout.language)
+    entries: list[Entry] = []
+    from_vectors = 0
+    with store.progress.task("Reading the archive", total) as advance:
+        for rows in map_ahead(lambda page: _rows(store, page), pages):
+            pulled = [row for row in rows if row.vector]
+            vectors = [row.vector for row in rows if row.vector]
+            add_vectors(counter, layout.language, vectors, [row.article for row in pulled])
+            rest = [row for row in rows if not row.vector]
+            counter.add([row.article.text for row in rest], [row.article.title for row in rest])
+            entries += [row.entry for row in pulled + rest]
+            from_vectors += len(pulled)
+            advance(len(rows))
+    return Survey(entries, counter.counts(), from_vectors)
+
+
+def entry_of(store: Store, hit: Hit, article: Article) -> Entry:
+    layout, source = store.layout, hit["_source"]
+    return Entry(
+        article.id,
+        unless_changed(hit),
+        article.categories,
+        answer_in(layout, source),
+        source.get(layout.fields.added("topic")),
+        is_outdated(layout, source, article),
+    )
+
+
+def _rows(store: Store, page: list[Hit]) -> list[_Row]:
+    articles = [article_of(store.layout, hit) for hit in page]
+    entries = [entry_of(store, *pair) for pair in zip(page, articles, strict=True)]
+    current = [
+        at for at, entry in enumerate(entries) if store.layout.strategy and not entry.outdated
+    ]
+    vectors = dict(zip(current, pull_vectors(store, [page[at] for at in current]), strict=True))
+    return [_Row(entries[at], articles[at], vectors.get(at)) for at in range(len(page))]
