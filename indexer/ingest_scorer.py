@@ -33,15 +33,17 @@ def scoring_processors(
     *,
     title_field: str = "title",
     text_field: str = "text",
+    prefix: str = "",
     condition: str | None = None,
 ) -> list[dict[str, Any]]:
-    """Processors that set `predicted_category`, `confidence` and `model_version`.
+    """Processors that set `predicted_category`, `confidence` and `model_version`, after `prefix`.
 
     A field may be a dotted path. `condition` is a Painless test of whether to score a document.
     """
     params = {
         "version": model.version,
         "categories": model.categories,
+        "prefix": prefix,
         "titleField": title_field,
         "textField": text_field,
         **_text_tables(model.settings.language),
