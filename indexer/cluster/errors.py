@@ -125,6 +125,7 @@ def error_from(status: int | None, error: Any) -> ClusterError:
         status in _TRANSIENT_STATUSES
         or _TRANSIENT_KINDS.intersection(kinds)
         or "SERVICE_UNAVAILABLE" in reason
+        or (kind == "search_phase_execution_exception" and "missing shards" in reason)
     ):
         category, message = TransientError, reason
     elif status == 403:

@@ -18,6 +18,10 @@ _JAVA_OPTIONS = (
     "-XX:ErgoHeapSizeLimit=2g",
     # G1's concurrent threads and write barriers cost too much on a few cores.
     "-XX:+UseParallelGC",
+    # A young node spends a third of its time compiling. Less inlining shortens that.
+    "-XX:FreqInlineSize=120",
+    "-XX:InlineSmallCode=1000",
+    "-XX:MaxInlineLevel=9",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
     "-Xss1m",
