@@ -200,7 +200,9 @@ def _show_findings(findings: dict[str, Any]) -> None:
         show(f"  format    {kind['format']}")
         if kind["encoding"]:
             show(f"  encoding  {kind['encoding']}")
-        roles = (f"{name} ({role})" for role, name in kind["columns"].items())
+        roles = (
+            name if name == role else f"{name} ({role})" for role, name in kind["columns"].items()
+        )
         show(f"  columns   {', '.join([*roles, *kind['other_columns']])}")
     for record in findings["first_articles"]:
         show()

@@ -1,7 +1,7 @@
 """One file's records to articles."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,13 @@ from typing import Any
 from rootdex.indexer.article import Article, article_id
 from rootdex.indexer.readers import columns, dates, limits
 from rootdex.indexer.readers.options import ReadOptions
-from rootdex.indexer.readers.records import UNCHECKED, BadFileError, BadRecordError, Record
+from rootdex.indexer.readers.records import (
+    TOO_WIDE,
+    UNCHECKED,
+    BadFileError,
+    BadRecordError,
+    Record,
+)
 from rootdex.indexer.readers.values import as_categories, as_label, as_text, json_value
 
 _RECORDS_FOR_COLUMNS = 100
@@ -23,7 +29,7 @@ _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "itur
 class Layout:
     roles: dict[str, str]
     others: list[str]
-    dates: list[str]
+    dates: Sequence[str]
 
 
 class Conversion:
@@ -86,6 +92,8 @@ class Conversion:
         names = tuple(fields)
         if layout := self._layouts.get(names):
             return layout
+        if len(names) > limits.COLUMNS:
+            raise BadRecordError(TOO_WIDE)
         if UNCHECKED in fields:
             raise BadRecordError(
                 f"Check that each value is in its column, then remove {UNCHECKED}."

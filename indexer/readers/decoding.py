@@ -73,7 +73,7 @@ class Text:
             yield None if is_cut or len(piece) > limits.RECORD_SIZE else piece
 
     def lines_for_parser(self) -> Iterator[str | bytes | None]:
-        """For a parser that reads UTF-8 itself: once the file is seen to be so, lines stay bytes."""
+        """For a parser that checks UTF-8 itself: the later lines of such a file stay bytes."""
         self._keeps_bytes = True
         return self.lines()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.options import ReadOptions
-from rootdex.indexer.readers.records import TOO_LARGE, Record
+from rootdex.indexer.readers.records import TOO_LARGE, TOO_WIDE, Record
 from rootdex.indexer.readers.sources import Source
 from rootdex.indexer.readers.tables import (
     ROWS_FOR_HEADER,
@@ -16,13 +16,14 @@ from rootdex.indexer.readers.tables import (
     find_header,
     is_table,
     table_records,
+    width,
 )
 
 _SEPARATORS = ",;\t|"
 # What a table of one column is split on, since a comma in it is only a comma.
 _NO_SEPARATOR = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=.*\n|```.*\n?')
-_NAMES = re.compile(r"""(?:[\w "]{0,40}[,;\t|])+[\w "]{0,40}\n""")
+_NAMES = re.compile(r"(?:[^,;\t|]{0,40}[,;\t|])+[^,;\t|]{0,40}(?<![.!?])\n")
 
 
 def read_delimited(source: Source) -> Iterator[Record]:
@@ -35,17 +36,15 @@ def read_delimited(source: Source) -> Iterator[Record]:
 
 def has_header(lines: list[str], options: ReadOptions, guess: bool) -> bool:
     """Whether a file that may be prose is a table. With `guess`, its names may be unknown."""
-    if not any(
-        separator in line and len(line) < 2000 for line in lines[:8] for separator in ",;\t|"
-    ):
-        return guess and lines[0].strip() == "text"
-    if not guess and not any(_NAMES.fullmatch(line) for line in lines[:8]):
+    if guess and lines[0].strip() == "text":
+        return True
+    if not any(_NAMES.fullmatch(line) for line in lines[:8] if len(line) < 10_000):
         return False
     separator, header = _best_split(lines, options)
     if header.known > 1:
         return True
     rows = _sample(lines, separator)[max(header.position, 0) :]
-    return guess and (is_table(rows) or lines[0].strip() == "text")
+    return guess and is_table(rows)
 
 
 def _sample(lines: list[str], separator: str) -> list[list[str]]:
@@ -93,7 +92,9 @@ def _rows(lines: Iterator[str | None], separator: str, spaced: bool) -> Iterator
             for cells in csv.reader(
                 feed(), delimiter=separator, skipinitialspace=spaced, strict=True
             ):
-                if len(cells) > 2 or not _EXCEL_HINT.fullmatch(taken[0] or ""):
+                if len(cells) > limits.COLUMNS and width(cells) > limits.COLUMNS:
+                    yield Record(number, {}, TOO_WIDE, "".join(filter(None, taken)))
+                elif len(cells) > 2 or not _EXCEL_HINT.fullmatch(taken[0] or ""):
                     yield number, cells
                 number += len(taken)
                 taken.clear()

@@ -1,5 +1,6 @@
 """RSS, RDF and Atom feeds."""
 
+import html
 import re
 from collections.abc import Iterator
 from io import BytesIO
@@ -15,17 +16,8 @@ from rootdex.indexer.readers.sources import Source
 _ROOT = re.compile(r"<((?:\w+:)?(?:rss|RDF|feed))(?=[\s>])[^>]*>")
 _MARKS = re.compile(r"<!\[CDATA\[|\]\]>|<!--|-->|<(/?)(?:atom:|rss:)?(?:item|entry)[\s>]")
 _CLOSERS = {"<![CDATA[": "]]>", "<!--": "-->"}
-_BLOCKS = (
-    "p",
-    "div",
-    "br",
-    "li",
-    "tr",
-    "td",
-    "blockquote",
-    "figcaption",
-    *(f"h{n}" for n in "123456"),
-)
+_BLOCK_EDGE = re.compile(r"(?=</?(?:p|div|br|li|tr|td|blockquote|figcaption|h\d)\b)", re.IGNORECASE)
+_HIGH_REFERENCE = re.compile(r"&#(?:\d{5,100}|[xX][\da-fA-F]{4,100});")
 
 
 def read_feed(source: Source) -> Iterator[Record]:
@@ -36,10 +28,10 @@ def read_feed(source: Source) -> Iterator[Record]:
     closing = f"</{root[1]}>"
     for item in _items(source.text.pieces(), closing):
         if not item.fault:
-            # As a stream: feedparser would take a string for an address to fetch.
-            document = BytesIO(f"{root[0]}{item.raw}{closing}".encode())
-            feed = feedparser.parse(document, sanitize_html=False, resolve_relative_uris=False)
-            item.fields = _fields(feed.entries[0]) if feed.entries else {}
+            try:
+                item.fields = _fields(_entry(f"{root[0]}{item.raw}{closing}"))
+            except (ValueError, OverflowError, LookupError, AssertionError):
+                item.fault = "The item's markup is broken. Mend it, or fetch the feed again."
         yield item
 
 
@@ -52,9 +44,11 @@ def _items(pieces: Iterator[str], closing: str) -> Iterator[Record]:
         start = 0
         for mark in _MARKS.finditer(piece):
             if awaited or mark[0] in ("]]>", "-->", *_CLOSERS):
-                awaited = (
-                    _CLOSERS.get(mark[0], "") if not awaited else awaited * (mark[0] != awaited)
-                )
+                # Within CDATA or a comment, only its own end counts.
+                if not awaited:
+                    awaited = _CLOSERS.get(mark[0], "")
+                elif mark[0] == awaited:
+                    awaited = ""
             elif not mark[1]:
                 if first_line:
                     yield _unclosed(first_line, [*parts, piece[start : mark.start()]])
@@ -76,6 +70,18 @@ def _items(pieces: Iterator[str], closing: str) -> Iterator[Record]:
         yield _unclosed(first_line, parts)
     elif not is_whole:
         raise BadFileError("The feed is not closed, so the file may be cut short. Check its end.")
+
+
+def _entry(markup: str) -> Any:
+    # Some sites write an emoji as two halves, on which feedparser fails.
+    markup = _HIGH_REFERENCE.sub(_character, markup)
+    # As a stream: feedparser would take a string for an address to fetch.
+    document = BytesIO(markup.encode())
+    return feedparser.parse(document, sanitize_html=False, resolve_relative_uris=False).entries[0]
+
+
+def _character(reference: re.Match[str]) -> str:
+    return html.escape(html.unescape(reference[0]))
 
 
 def _unclosed(line: int, parts: list[str]) -> Record:
@@ -107,9 +113,10 @@ def _plain(content: dict[str, str]) -> str:
     text = content.get("value", "")
     is_markup = content.get("type") != "text/plain"
     if is_markup and ("<" in text or "&" in text):
-        tree = etree.HTML(f"<div>{text}</div>".encode(), etree.HTMLParser(encoding="utf-8"))
+        text = _BLOCK_EDGE.sub("\n", text)
+        tree = etree.HTML(
+            f"<div>{text}</div>".encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True)
+        )
         etree.strip_elements(tree, "script", "style", with_tail=False)
-        for block in tree.iter(*_BLOCKS):
-            block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
         text = "".join(tree.itertext())
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))

@@ -45,6 +45,8 @@ def read_json_lines(source: Source) -> Iterator[Record]:
         if line is None:
             yield Record(number, {}, TOO_LARGE)
             continue
+        if line.isspace():
+            continue
         try:
             value = orjson.loads(line)
         except orjson.JSONDecodeError:

@@ -13,11 +13,12 @@ ID_BYTES = 512
 URL_CHARACTERS = 8_000
 CATEGORY_CHARACTERS = 200
 CATEGORIES = 100
+COLUMNS = 2_000
 NESTING = 20
 PACKING_DEPTH = 3
 # News unpacks to 3 to 20 times its size. Small files may unpack to the allowance regardless.
 UNPACKED_RATIO = 250
-UNPACKED_ALLOWANCE = 32 * MEGABYTE
+UNPACKED_ALLOWANCE = 16 * MEGABYTE
 # A workbook is loaded whole, with a slot for every cell between its outermost ones.
 WORKBOOK_SIZE = 1024 * MEGABYTE
-SHEET_CELLS = 20_000_000
+SHEET_CELLS = 10_000_000

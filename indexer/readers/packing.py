@@ -50,14 +50,16 @@ class Allowance:
 
 
 class _Counted(RawIOBase):
-    def __init__(self, stream: BufferedIOBase, count: Callable[[int], None]) -> None:
-        self._stream, self._count = stream, count
+    def __init__(
+        self, stream: BufferedIOBase, count: Callable[[int], None], step: int | None = None
+    ) -> None:
+        self._stream, self._count, self._step = stream, count, step
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        size = self._stream.readinto1(buffer)
+        size = self._stream.readinto1(memoryview(buffer)[: self._step])
         self._count(size)
         return size
 
@@ -66,7 +68,8 @@ class _Counted(RawIOBase):
 def gunzipped(
     stream: BufferedIOBase, allowance: Allowance, outermost: bool
 ) -> Iterator[BufferedReader]:
-    packed = _Counted(stream, allowance.earn) if outermost else stream
+    # In small steps, so that bytes which are only read ahead earn little.
+    packed = _Counted(stream, allowance.earn, step=1 << 14) if outermost else stream
     with igzip.IGzipFile(fileobj=packed, mode="rb") as file:  # type: ignore[no-untyped-call]
         yield BufferedReader(_Counted(file, allowance.spend))
 

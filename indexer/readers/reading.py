@@ -137,7 +137,7 @@ class Reading:
             summary.skip(skipped)
         if before == (summary.articles, summary.rejected, summary.repeats):
             self._reject_file(
-                faults[0] if faults else "It has no articles. Check that it is whole."
+                faults[0] if faults else "It has no articles. Check that it is the right one."
             )
         elif faults:
             self._reject_file(f"{faults[0]} The last record read is on line {self.record.line}.")

@@ -10,6 +10,7 @@ from rootdex.indexer.readers import limits
 UNCHECKED = "rootdex_unchecked"
 REJECTS_HEADING = "# rootdex"
 TOO_LARGE = f"The record is over {limits.RECORD_SIZE // limits.MEGABYTE} MB. Shorten or split it."
+TOO_WIDE = f"The record has over {limits.COLUMNS:,} columns. Keep those that matter."
 TOO_DEEP = f"The record is nested more than {limits.NESTING} levels deep. Flatten it."
 
 

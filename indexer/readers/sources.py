@@ -49,6 +49,8 @@ def check_paths(paths: Sequence[str | Path]) -> None:
         raise RootdexError("No input was given. Name a file or folder, or - for standard input.")
     for path in map(str, paths):
         if path == "-":
+            if sys.stdin is None:
+                raise RootdexError("Standard input is closed. Name a file in place of -.")
             continue
         if not path or not os.access(path, os.F_OK):
             remedy = "Download it first." if "://" in path else "Check the name."

@@ -72,7 +72,9 @@ def table_records(
         yield Record(None, dict.fromkeys(names, ""))
     roles = columns.find_columns(names, options).values()
     needed = max((names.index(name) + 1 for name in roles), default=0)
-    for row in chain(first[header.position + 1 :], rows):
+    # Rows that could not be split are no title, and one of them may have been the header.
+    unsplit = [row for row in first[: header.position + 1] if isinstance(row, Record)]
+    for row in chain(unsplit, first[header.position + 1 :], rows):
         if isinstance(row, Record):
             yield row
             continue

@@ -104,6 +104,7 @@ def test_the_users_own_topic_and_confidence_are_kept(read):
         ({"id": 10**30}, "quotes"),
         ({"category": "a" * 201}, "--category-column"),
         ({"category": list(range(101))}, "100 categories"),
+        (dict.fromkeys(map(str, range(2000))), "2,000 columns"),
         ({"url": "a" * 8001}, "URL"),
         ({"title": "a" * limits.ARTICLE_CHARACTERS}, "1,000,000 characters"),
         ({"title": {"tr": "a"}}, "--title-column"),

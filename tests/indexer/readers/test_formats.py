@@ -111,6 +111,11 @@ def test_feeds(read, feed):
     assert read("a.xml", feed) == [expected]
 
 
+def test_odd_characters_in_a_feed(read):
+    item = "<item><description>&lt;p&gt;Gol &#55357;&#56832; &#128512;\x02</description></item>"
+    assert read("a.xml", f"<rss>{item}</rss>")[0].text.startswith("Gol \ufffd\ufffd 😀")
+
+
 def test_a_cut_feed_is_reported(sift):
     texts, [rejection] = sift("a.xml", RSS.replace("</channel></rss>", "\n<item><title>Yar"))
     assert (len(texts), rejection.line) == (1, 11)
