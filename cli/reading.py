@@ -1,14 +1,15 @@
 """The options of every command that reads articles, and its report of bad records."""
 
+import pickle
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from io import BufferedRandom
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-import orjson
 import typer
 
 from rootdex.analysis.errors import RootdexError
@@ -44,7 +45,7 @@ class Articles(Iterator[Article]):
         self.summary = self._reading.summary
         self._articles = iter(self._reading)
         self._refused: dict[str, str] = {}
-        self._piped: IO[bytes] | None = None
+        self._piped: BufferedRandom | None = None
         # The cluster may refuse an article long after it was read. Files can be read again to
         # find it, but what comes through a pipe has to be kept.
         again = all(str(p) != "-" and (Path(p).is_file() or Path(p).is_dir()) for p in paths)
@@ -54,8 +55,7 @@ class Articles(Iterator[Article]):
     def __next__(self) -> Article:
         article = next(self._articles)
         if self._piped:
-            place = self._reading.rejection("")
-            self._piped.write(orjson.dumps([place.file, place.line, _as_record(article)]) + b"\n")
+            pickle.dump((article.id, self._reading.rejection("")), self._piped)
         return article
 
     def reject(self, article_id: str, reason: str) -> None:
@@ -67,9 +67,9 @@ class Articles(Iterator[Article]):
 
         if self._refused:
             with suppress(RootdexError):
-                for file, line, record in self._read_again():
-                    if reason := self._refused.pop(record["id"], None):
-                        self._report(Rejection(file, line, reason, record))
+                for article_id, place in self._read_again():
+                    if article_id in self._refused:
+                        self._report(replace(place, reason=self._refused.pop(article_id)))
                     if not self._refused:
                         break
         for article_id, reason in self._refused.items():
@@ -86,17 +86,17 @@ class Articles(Iterator[Article]):
             remedy = f" Mend them in {path}, and give that file as the input." if path else ""
             tell(f"Rejected: {self.rejected:,}.{remedy}")
 
-    def _read_again(self) -> Iterator[tuple[str, int | None, dict[str, Any]]]:
+    def _read_again(self) -> Iterator[tuple[str, "Rejection"]]:
         from rootdex.indexer.readers.reading import Reading
 
         if self._piped:
             self._piped.seek(0)
-            yield from map(orjson.loads, self._piped)
+            while self._piped.peek(1):
+                yield pickle.load(self._piped)
         elif "-" not in map(str, self._paths):
             reading = Reading(self._paths, self._options, lambda rejection: None)
             for article in reading:
-                place = reading.rejection("")
-                yield place.file, place.line, _as_record(article)
+                yield article.id, reading.rejection("")
 
     def _report(self, rejection: "Rejection") -> None:
         self.rejected += 1

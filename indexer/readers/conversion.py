@@ -100,6 +100,8 @@ class Conversion:
             )
         columns.check_one_text(names, self._options)
         roles = columns.find_columns(names, self._options)
+        # A column that was plain data beside a better one stays so where that one is missing.
+        roles = {r: name for r, name in roles.items() if r == "text" or self.columns.get(name, r)}
         spent = {*roles.values(), *columns.dropped_columns(names)}
         dated = [role for role in ("date", "corrected_at") if role in roles]
         layout = Layout(roles, [name for name in names if name not in spent], dated)

@@ -88,6 +88,12 @@ def test_a_prediction_is_never_a_category(read):
     assert (article.categories, article.extra, article.corrected_at) == ((), {}, "2025-01-02")
 
 
+def test_a_lesser_column_does_not_fill_in_for_a_missing_category(read):
+    records = {"text": "a", "category": "spor", "topic": "derbi"}, {"text": "b", "topic": "kupa"}
+    unlabelled = read("a.jsonl", lines(*records))[1]
+    assert (unlabelled.categories, unlabelled.extra) == ((), {"topic": "kupa"})
+
+
 def test_the_users_own_topic_and_confidence_are_kept(read):
     own = {"topic": "derbi", "confidence": "high"}
     alone, beside = read(
