@@ -66,6 +66,17 @@ def offsets_of(lengths: NDArray[np.integer] | Mask) -> Numbers:
     return offsets
 
 
+def row_sums(matrix: Floats) -> Floats:
+    """Several times as quick as `sum` over short rows, and unlike BLAS the same in any thread."""
+    sums: Floats = np.einsum("tc->t", matrix)
+    return sums
+
+
+def column_sums(matrix: Floats) -> Floats:
+    sums: Doubles = np.einsum("tc->c", matrix, dtype=np.float64)
+    return sums.astype(np.float32)
+
+
 def unpacked(features: Features) -> tuple[Numbers, Columns, Floats]:
     """Offsets, columns and values, each always of one type so that kernels compile once."""
     columns = features.indices.astype(np.int32, copy=False).view(np.uint32)

@@ -7,7 +7,7 @@ import numpy as np
 from rootdex.analysis.language import Language, get_language
 from rootdex.analysis.strategy import Strategy, parse_strategies
 from rootdex.analysis.word_table import Ids, WordTable
-from rootdex.classifier.arrays import Floats, Numbers
+from rootdex.classifier.arrays import Floats, Numbers, row_sums
 from rootdex.classifier.calibration import Calibration
 from rootdex.classifier.fitting import Fitted
 from rootdex.classifier.lexicon import Lexicon
@@ -37,7 +37,7 @@ def close(
 
     # Adding one number to every category's score changes nothing, so only differences are kept.
     weights = fitted.linear.weights[kept]
-    weights -= (np.einsum("tc->t", weights) / weights.shape[1])[:, None]
+    weights -= (row_sums(weights) / weights.shape[1])[:, None]
     steps = _shortened(np.abs(weights).max(axis=1) * np.float32(1.001 / MAX_LEVEL) + 1e-20)
     bias = fitted.linear.bias.astype(np.float64)
     return Scorer(

@@ -7,7 +7,7 @@ import numpy as np
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier.algorithms import ALGORITHMS
 from rootdex.classifier.algorithms.sums import category_frequencies
-from rootdex.classifier.arrays import Floats, Mask, TermRows
+from rootdex.classifier.arrays import Floats, Mask, TermRows, row_sums
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.tally import most_frequent
 from rootdex.classifier.terms import TermCounts, title_weight
@@ -15,7 +15,7 @@ from rootdex.classifier.weighting import Weighting
 
 # A term's spread over the categories is believed once it is in about this many articles.
 PRIOR_ARTICLES = 10.0
-CONTRAST_FLOOR, CONTRAST_POWER, IDF_POWER = 0.02, 0.25, 1.0
+CONTRAST_FLOOR, CONTRAST_POWER, IDF_POWER = 0.02, 0.25, 0.8
 
 
 class NoTerms(RootdexError):  # noqa: N818
@@ -65,7 +65,7 @@ def _frequencies(rows: TermRows, targets: Mask, width: int) -> tuple[Floats, Flo
     """Document frequency in each category, and in all."""
     by_category = category_frequencies(rows, targets, width)
     if targets.sum() == len(targets):
-        return by_category, np.einsum("tc->t", by_category)
+        return by_category, row_sums(by_category)
     everything = np.ones((rows.size, 1), np.bool_)
     return by_category, category_frequencies(rows, everything, width)[:, 0]
 
@@ -83,7 +83,7 @@ def _contrast(by_category: Floats) -> Floats:
     totals = by_category.sum(axis=0, dtype=np.float64) + 1
     usual = (totals / totals.sum()).astype(np.float32)
     shares = by_category + PRIOR_ARTICLES * usual
-    shares /= np.einsum("tc->t", shares)[:, None]
+    shares /= row_sums(shares)[:, None]
     divergence = np.einsum("tc,tc->t", shares, np.log(shares / usual))
     contrast: Floats = (np.maximum(divergence, 0) + CONTRAST_FLOOR) ** CONTRAST_POWER
     return contrast

@@ -13,7 +13,7 @@ from rootdex.classifier.algorithms import ALGORITHMS
 
 DEFAULT_STRATEGIES = {
     "tr": "surface,surface+first5",
-    "eu": "surface,surface+first4,surface+first6",
+    "eu": "lemma,surface+first4,surface+first6,surface+first9",
 }
 TF_FORMS = ("log", "raw", "binary")
 IDF_FORMS = ("log", "raw", "none")

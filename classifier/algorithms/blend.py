@@ -9,35 +9,73 @@ import numpy as np
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.dual import fit_dual
 from rootdex.classifier.algorithms.sums import category_sums
-from rootdex.classifier.arrays import Features, Floats, Mask
+from rootdex.classifier.arrays import Features, Floats, Mask, column_sums, row_sums
 
-COST = 0.35
-PASSES = 3
-COMPLEMENT_SHARE, COMPLEMENT_SMOOTHING = 0.5, 0.1
-MULTINOMIAL_SHARE, MULTINOMIAL_SMOOTHING = 0.3, 0.01
+COST, PASSES = 0.3, 3
+BALANCE = 0.3
+"""How much more a member of a small category costs: 0 is no more, and 1 is in full proportion."""
+PRIOR_ARTICLES = 10.0
+"""A term's leaning to a category is believed once it is in about this many articles."""
+COMPLEMENT_SHARE, COMPLEMENT_SMOOTHING = 0.55, 0.05
+MULTINOMIAL_SHARE, MULTINOMIAL_SMOOTHING = 0.8, 0.005
+# Bayes has its full share up to this many entries in the matrix, and less as the SVM learns more.
+_SCARCE = 1_000_000
 _SAMPLE = 1000
 
 
 def fit_blend(features: Features, targets: Mask) -> Linear:
-    weights, bias = fit_dual(features, targets, COST, PASSES)
+    weights, bias = _fit_focused_svm(features, targets)
     sample = features[:: max(1, len(targets) // _SAMPLE)]
     unit = _spread(sample, weights)
+    trust = min(1.0, max(0.3, (_SCARCE / max(features.nnz, 1)) ** 0.5))
     # Bayes is worked out here since importing scikit-learn takes longer than the whole fit.
-    sums = category_sums(features, targets)
-    totals = sums.sum(axis=1, keepdims=True)
+    sums = np.maximum(category_sums(features, targets), 0)
+    totals = row_sums(sums)[:, None]
     found = totals > 0
     for share, counts, smoothing in (
-        (-COMPLEMENT_SHARE, totals - sums, COMPLEMENT_SMOOTHING),
-        (MULTINOMIAL_SHARE, sums, MULTINOMIAL_SMOOTHING),
+        (-COMPLEMENT_SHARE * trust**2, np.maximum(totals - sums, 0), COMPLEMENT_SMOOTHING),
+        (MULTINOMIAL_SHARE * trust, sums, MULTINOMIAL_SMOOTHING),
     ):
-        mass = counts.sum(axis=0, dtype=np.float64) + smoothing * max(1, int(found.sum()))
-        counts += smoothing
-        counts /= mass.astype(np.float32)
-        logs = np.log(counts, out=counts)
-        logs *= found
+        counts += smoothing * found
+        counts /= np.maximum(column_sums(counts), smoothing)
+        logs = np.log(counts + ~found)
         logs *= share * unit / _spread(sample, logs)
         weights += logs
     return Linear(weights, bias)
+
+
+def _fit_focused_svm(features: Features, targets: Mask) -> Linear:
+    """An SVM that may spend more weight where weight is likely to be needed.
+
+    That is where a term leans to a category or away from it, as in Wang and Manning's NBSVM
+    (2012), and on the terms that a first quick fit relies on, such as a news agency's name.
+    """
+    sizes = targets.mean(axis=0) * targets.shape[1]
+    costs = (COST * np.stack([np.ones_like(sizes), sizes**-BALANCE])).astype(np.float32)
+    freedom = _leanings(category_sums(features, targets, power=0))
+    first = fit_dual(features, targets, freedom, costs, passes=1).weights
+    reliance = np.sqrt(np.einsum("tc,tc->t", first, first))
+    if reliance.any():
+        reliance += np.quantile(reliance[reliance > 0], 0.95)
+        freedom *= (reliance**1.2)[:, None]
+        # Scaled so that a typical article is as easy to fit as it was before.
+        squares = category_sums(features, np.ones((len(targets), 1), np.bool_), power=2)[:, 0]
+        typical = np.multiply(squares, row_sums(freedom), dtype=np.float64).sum() / targets.size
+        freedom /= np.float32(typical)
+    return fit_dual(features, targets, freedom, costs, PASSES)
+
+
+def _leanings(frequencies: Floats) -> Floats:
+    """Grows with the log odds ratio of each term and category, and averages 1 for each term."""
+    totals = column_sums(frequencies) + 1
+    usual = totals / totals.sum()
+    inside = frequencies + PRIOR_ARTICLES * usual
+    outside = np.maximum(row_sums(inside)[:, None] - inside, 1e-6)
+    inside /= outside
+    inside *= np.maximum(1 - usual, 1e-6) / usual
+    leanings: Floats = (np.abs(np.log(inside, out=inside), out=inside) + np.float32(0.3)) ** 1.4
+    leanings /= (row_sums(leanings) / len(usual))[:, None]
+    return leanings
 
 
 def _spread(sample: Features, weights: Floats) -> float:

@@ -1,7 +1,8 @@
 """One-against-the-rest SVMs with squared hinge loss, all categories in the same pass.
 
 This is the dual coordinate descent of Hsieh and others (2008). liblinear reads the matrix once for
-each category; with a term's weights side by side, one read serves them all.
+each category; with a term's weights side by side, one read serves them all. It also lets each
+weight have its own penalty, which would otherwise take a rescaled matrix for each category.
 """
 
 import numpy as np
@@ -15,13 +16,21 @@ from rootdex.classifier.arrays import Columns, Features, Floats, Mask, Numbers, 
 BIAS_FEATURE = 0.05
 
 
-def fit_dual(features: Features, targets: Mask, cost: float, passes: int) -> Linear:
+def fit_dual(
+    features: Features, targets: Mask, freedom: Floats, costs: Floats, passes: int
+) -> Linear:
+    """A weight's penalty is its square over its `freedom`, which is terms by categories.
+
+    `costs` has two rows, by category: of erring on a non-member, and on a member.
+    """
     articles, categories = targets.shape
-    weights = np.zeros((features.shape[1], categories), np.float32)
+    weights = np.zeros_like(freedom)
     bias = np.zeros(categories, np.float32)
     order = np.concatenate(visiting_orders(articles, passes))
     descend = _descend.sized(2 * passes * features.nnz * categories)
-    descend(*unpacked(features), np.ascontiguousarray(targets), order, cost, weights, bias)
+    softness = (0.5 / costs).astype(np.float32)
+    targets = np.ascontiguousarray(targets)
+    descend(*unpacked(features), targets, order, freedom, softness, weights, bias)
     return Linear(weights, bias)
 
 
@@ -32,30 +41,35 @@ def _descend(
     values: Floats,
     targets: Mask,
     order: Numbers,
-    cost: float,
+    freedom: Floats,
+    softness: Floats,
     weights: Floats,
     bias: Floats,
 ) -> None:
-    duals = np.zeros(targets.shape, np.float32)
-    steps = np.empty(len(bias), np.float32)
-    softness = 0.5 / cost
-    for row in order:
+    size = len(bias)
+    duals, curvatures = np.zeros(targets.shape, np.float32), np.zeros(targets.shape, np.float32)
+    scores, steps = np.empty(size, np.float32), np.empty(size, np.float32)
+    one, constant = np.float32(1), np.float32(BIAS_FEATURE)
+    for turn in range(len(order)):
+        row = order[turn]
         start, end = offsets[row], offsets[row + 1]
-        for category in range(len(bias)):
-            steps[category] = bias[category]
-        add_products(start, end, columns, values, weights, steps)
-        curvature = np.float64(softness + BIAS_FEATURE)
-        for at in range(start, end):
-            curvature += np.float64(values[at] * values[at])
-        for category in range(len(bias)):
-            sign = 1.0 if targets[row, category] else -1.0
-            dual = np.float64(duals[row, category])
-            slope = sign * np.float64(steps[category]) - 1.0 + softness * dual
-            change = max(-dual, -slope / curvature)
+        if turn < len(targets):
+            for at in range(start, end):
+                square, column = values[at] * values[at], columns[at]
+                for category in range(size):
+                    curvatures[row, category] += square * freedom[column, category]
+        scores[:] = 0
+        add_products(start, end, columns, values, weights, scores)
+        for category in range(size):
+            member = targets[row, category]
+            sign, soft = one if member else -one, softness[int(member), category]
+            dual = duals[row, category]
+            slope = sign * (scores[category] + bias[category]) - one + soft * dual
+            change = max(-dual, -slope / (curvatures[row, category] + constant + soft))
             duals[row, category] = dual + change
             steps[category] = sign * change
-            bias[category] += np.float32(sign * change * BIAS_FEATURE)
+            bias[category] += sign * change * constant
         for at in range(start, end):
             value, column = values[at], columns[at]
-            for category in range(len(bias)):
-                weights[column, category] += value * steps[category]
+            for category in range(size):
+                weights[column, category] += value * steps[category] * freedom[column, category]

@@ -6,21 +6,24 @@ from rootdex.analysis.jit import Kernel
 from rootdex.classifier.arrays import Columns, Features, Floats, Mask, Numbers, TermRows, unpacked
 
 
-def category_sums(features: Features, targets: Mask) -> Floats:
-    """Terms by categories."""
-    return _sums(*unpacked(features), targets, features.shape[1])
+def category_sums(features: Features, targets: Mask, power: int = 1) -> Floats:
+    """Terms by categories. The values are summed to the power 0, 1 or 2, and zeros never count."""
+    return _sums(*unpacked(features), power, targets, features.shape[1])
 
 
 def category_frequencies(rows: TermRows, targets: Mask, width: int) -> Floats:
     """Terms by categories: in how many of the category's articles each term is found."""
-    return _sums(rows.offsets, rows.columns, np.empty(0, np.float32), targets, width)
+    return _sums(rows.offsets, rows.columns, np.empty(0, np.float32), 0, targets, width)
 
 
-def _sums(offsets: Numbers, columns: Columns, values: Floats, targets: Mask, width: int) -> Floats:
-    sums = np.zeros((width, targets.shape[1]), np.float32)
-    members, categories = map(np.ascontiguousarray, np.nonzero(targets))
-    _add_rows.sized(len(columns))(offsets, columns, values, members, categories, sums)
-    return sums
+def _sums(
+    offsets: Numbers, columns: Columns, values: Floats, power: int, targets: Mask, width: int
+) -> Floats:
+    # A category at a time, so that its sums stay in the processor's cache.
+    sums = np.zeros((targets.shape[1], width), np.float32)
+    categories, members = map(np.ascontiguousarray, np.nonzero(targets.T))
+    _add_rows.sized(len(columns))(offsets, columns, values, power, members, categories, sums)
+    return np.ascontiguousarray(sums.T)
 
 
 @Kernel
@@ -28,6 +31,7 @@ def _add_rows(
     offsets: Numbers,
     columns: Columns,
     values: Floats,
+    power: int,
     members: Numbers,
     categories: Numbers,
     sums: Floats,
@@ -36,4 +40,7 @@ def _add_rows(
     for pair in range(len(members)):
         row, category = members[pair], categories[pair]
         for at in range(offsets[row], offsets[row + 1]):
-            sums[columns[at], category] += values[at] if len(values) else np.float32(1)
+            value = values[at] if len(values) else np.float32(1)
+            if power != 1:
+                value = value * value if power == 2 else np.float32(value != 0)
+            sums[category, columns[at]] += value
