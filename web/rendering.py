@@ -1,0 +1,106 @@
+"""Pages and JSON as responses, and the filters that templates use."""
+
+import json
+import re
+from datetime import date
+from functools import partial
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from rootdex.indexer.cluster.client import encode_json
+from rootdex.indexer.documents import ANSWER_FIELDS, ARTICLE_FIELDS
+from rootdex.indexer.fields import Source, as_text
+from rootdex.web import prose
+from rootdex.web.desk import as_list
+
+_OWN_FIELDS = {*ARTICLE_FIELDS, *ANSWER_FIELDS, "highlights", "_can_undo", "_doubt"}
+# A browser reads `//host` and `/\host` as another site, and drops tabs and line ends first.
+_LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
+
+
+def as_json(value: object, status: int = 200) -> Response:
+    return Response(encode_json(value), status, media_type="application/json")
+
+
+def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
+    """With `is_locked`, the page tells a stranger nothing about the archive."""
+    state = request.app.state
+    common = {
+        "archive_name": state.desk.archive.name,
+        "has_token": state.token is not None,
+        "is_locked": False,
+        "path": request.scope["path"],
+    }
+    return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(common | context), status)
+
+
+def go_back(address: str) -> Response:
+    """After a form. Never to another site, whatever the form said."""
+    return RedirectResponse(address if _LOCAL_ADDRESS.fullmatch(address) else "/", 303)
+
+
+def link(path: str, **parameters: Any) -> str:
+    """Ids go in the query, since a browser would rewrite `..` and slashes in a path."""
+    given = {name: value for name, value in parameters.items() if value}
+    return f"{path}?{urlencode(given, doseq=True, quote_via=quote)}" if given else path
+
+
+def columns_of(article: Source) -> list[tuple[str, str]]:
+    """The article's other columns, as the names and values that a filter takes."""
+    return [
+        pair for name in article if name not in _OWN_FIELDS for pair in _flat(name, article[name])
+    ]
+
+
+def _flat(name: str, value: Any) -> list[tuple[str, str]]:
+    if isinstance(value, dict):
+        return [pair for key, item in value.items() for pair in _flat(f"{name}.{key}", item)]
+    if isinstance(value, list):
+        return [pair for item in value for pair in _flat(name, item)]
+    return [] if value in (None, "") else [(name, as_text(value))]
+
+
+def _day(written: str) -> str:
+    """As written where it is not ISO 8601, which an adopted index allows."""
+    try:
+        day = date.fromisoformat(written[:10] if written[4:5] == "-" else "")
+    except ValueError:
+        return written
+    return f"{day.day} {day:%b %Y}"
+
+
+def _percent(share: float | None, digits: int = 0) -> str:
+    return "–" if share is None else f"{share:.{digits}%}"
+
+
+def _with_code(message: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("rootdex.web"),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals["link"] = link
+_TEMPLATES.filters |= {
+    "as_code": partial(json.dumps, ensure_ascii=False),
+    "as_list": as_list,
+    "columns": columns_of,
+    "day": _day,
+    "excerpt": prose.excerpt,
+    "highlighted": prose.highlighted,
+    "number": "{:,}".format,
+    "opening": prose.opening,
+    "percent": _percent,
+    "web_address": prose.web_address,
+    "with_code": _with_code,
+}

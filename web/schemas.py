@@ -1,0 +1,175 @@
+"""What the API takes and gives."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import Query as Parameter
+from pydantic import BaseModel, ConfigDict, Field
+
+from rootdex.classifier.explanation import Evidence
+from rootdex.indexer import Query
+from rootdex.indexer.query import parse_where
+from rootdex.indexer.readers import limits
+
+MAX_HITS = 1000
+MAX_BATCH = 5000
+MAX_ANALYZED_CHARACTERS = 100_000
+
+ArticleId = Annotated[str, Field(min_length=1, max_length=limits.ID_BYTES)]
+Text = Annotated[str, Field(max_length=limits.ARTICLE_CHARACTERS)]
+Category = Annotated[str, Field(min_length=1, max_length=limits.CATEGORY_CHARACTERS)]
+Categories = Annotated[list[Category], Field(max_length=limits.CATEGORIES)]
+IdParameter = Annotated[ArticleId, Parameter(alias="id", description="The article's id.")]
+Size = Annotated[int, Parameter(ge=0, le=MAX_HITS, description="How many articles to give.")]
+Names = str | list[str] | None
+
+
+class Filters(BaseModel):
+    """The part of a search that the page and the API share. A form sends blanks for none."""
+
+    q: str = Field("", description='Words and "quoted phrases". With none, all articles.')
+    category: list[str] = Field([], description="Only this category. Repeat for more.")
+    date_from: str = Field("", alias="from", description="2025-07-23, 2025-07 or 2025.")
+    date_to: str = Field("", alias="to", description="The last day, month or year.")
+    where: list[str] = Field([], description="FIELD=VALUE, on any other column. Repeat for more.")
+    labelled_by: Literal["", "editor", "model"] = Field("", description="Who set the category.")
+    sort: Literal["relevance", "newest", "oldest", "confidence"] = Field(
+        "relevance", description="`confidence` puts the least certain first."
+    )
+    after: str = Field("", description="A result's `next`, for the page after it.")
+    before: str = Field("", description="A result's `previous`, for the page before it.")
+
+    def query(self, size: int, facets: tuple[str, ...]) -> Query:
+        return Query(
+            self.q,
+            tuple(filter(None, self.category)),
+            self.date_from.strip() or None,
+            self.date_to.strip() or None,
+            tuple(map(parse_where, filter(None, self.where))),
+            self.labelled_by or None,
+            self.sort,
+            size,
+            self.after or None,
+            self.before or None,
+            facets,
+        )
+
+
+class Search(Filters):
+    size: int = Field(10, ge=0, le=MAX_HITS, description="How many hits to give.")
+    facet: list[Literal["topic", "labelled_by", "date"]] = Field(
+        ["topic"], description="What to count. Repeat for more."
+    )
+
+
+class _Body(BaseModel):
+    # A misspelt field would otherwise be ignored without a word.
+    model_config = ConfigDict(extra="forbid")
+
+
+class ToClassify(_Body):
+    text: Text = Field(examples=["Takım maçı son dakikada kazandı."])
+    title: Text = ""
+
+
+class BatchArticle(ToClassify):
+    id: ArticleId | int | None = None
+
+
+class Batch(_Body):
+    articles: list[BatchArticle] = Field(
+        max_length=MAX_BATCH, examples=[[{"id": "a1", "text": "Faizler düştü."}]]
+    )
+
+
+class ToAnalyze(_Body):
+    text: str = Field(max_length=MAX_ANALYZED_CHARACTERS, examples=["kitapları"])
+    strategy: str = Field("", max_length=500, examples=["lemma,longest+first4"])
+
+
+class Named(_Body):
+    id: ArticleId = Field(examples=["tr-001"])
+
+
+class Correction(Named):
+    category: Category | Categories = Field(examples=["spor"])
+
+
+class Article(BaseModel):
+    """Any other columns of the article come with it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    title: str
+    text: str
+    date: str | None
+    url: str | None
+    category: Names
+    corrected_at: str | None
+    predicted_category: str | None
+    confidence: float | None
+    model_version: str | None
+    topic: Names
+
+
+class Hit(Article):
+    highlights: dict[str, list[str]] = Field(description="Escaped HTML, with matches in <mark>.")
+
+
+class Period(BaseModel):
+    first: str = Field(alias="from")
+    to: str
+    count: int
+
+
+class Results(BaseModel):
+    total: int
+    hits: list[Hit]
+    facets: dict[str, dict[str, int] | list[Period]]
+    uncategorised: int | None
+    previous: str | None
+    next: str | None
+
+
+class Prediction(BaseModel):
+    predicted_category: str | None = Field(description="Null where no term is known.")
+    confidence: float | None
+
+
+class Explained(Prediction):
+    runners_up: list[tuple[str, float]]
+    terms_for: list[Evidence]
+    terms_against: list[Evidence]
+    model_version: str
+
+
+class BatchPrediction(Prediction):
+    id: str | int | None
+
+
+class Predictions(BaseModel):
+    predictions: list[BatchPrediction]
+    model_version: str
+
+
+class Doubts(BaseModel):
+    ready: bool
+    articles: list[Article]
+
+
+class Models(BaseModel):
+    report: dict[str, Any] = Field(description="The live model's held-out scores.")
+    leading_terms: dict[str, list[tuple[str, float]]]
+    versions: list[dict[str, Any]]
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    index: str
+    language: str
+    articles: int
+    model_version: str | None
+
+
+class Failure(BaseModel):
+    error: str = Field(description="The cause, and what to do about it.")
