@@ -73,13 +73,14 @@ class _Job:
         task = self._cluster.attempt("POST", *path, body=body, **query)["task"]
         pause = 0.02
         while not (state := self._poll(task))["completed"]:
-            self._report(state["task"].get("status", {}))
+            status = state["task"].get("status", {})
+            self._report(_done(status) + self._done_in_open_slices(task, status))
             time.sleep(pause)
             pause = min(pause * 1.3, _LONGEST_POLL)
         if "error" in state:
             raise error_from(None, state["error"])
         report: dict[str, Any] = state["response"]
-        self._report(report)
+        self._report(_done(report))
         for failure in report["failures"]:
             raise error_from(failure.get("status"), failure.get("cause") or failure.get("reason"))
         if report.get("canceled"):
@@ -107,21 +108,30 @@ class _Job:
         self.got_under_way = True
         raise TransientError("it has no record of the job")
 
-    def _running(self, send: Callable[..., Any]) -> list[str]:
-        nodes = send("GET", "_tasks", actions="*reindex,*byquery").get("nodes", {})
-        return [
-            name
+    def _done_in_open_slices(self, task: str, status: dict[str, Any]) -> int:
+        """A sliced task counts the work of a slice only when that has ended."""
+        ended = status.get("slices")
+        if not ended:
+            return 0
+        slices = self._running(self._cluster.request, parent_task_id=task, detailed=True)
+        statuses = [each["status"] for each in slices.values() if "slice_id" in each.get("status", {})]
+        return sum(_done(each) for each in statuses if ended[each["slice_id"]] is None)
+
+    def _running(self, send: Callable[..., Any], **query: Any) -> dict[str, Any]:
+        nodes = send("GET", "_tasks", actions="*reindex,*byquery", **query).get("nodes", {})
+        return {
+            name: task
             for node in nodes.values()
             for name, task in node["tasks"].items()
             if self._is_mine(task)
-        ]
+        }
 
     def _is_mine(self, task: dict[str, Any]) -> bool:
         return bool(task.get("headers", {}).get(_LABEL) == self._label)
 
-    def _report(self, status: dict[str, Any]) -> None:
-        self.got_under_way |= _done(status) > 0
-        further = _done(status) - self._reported
+    def _report(self, done: int) -> None:
+        self.got_under_way |= done > 0
+        further = done - self._reported
         if further > 0:
             self._reported += further
             if self._on_done:

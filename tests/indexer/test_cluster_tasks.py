@@ -43,9 +43,9 @@ def running(cluster, index):
 @pytest.mark.parametrize("slices", [1, "auto"])
 def test_progress_adds_up(cluster, index, slices):
     done = []
-    report = mark(cluster, index, on_done=done.append, slices=slices, requests_per_second=100)
+    report = mark(cluster, index, on_done=done.append, slices=slices, requests_per_second=30)
     assert report["updated"] == sum(done) == marked(cluster, index) == 60
-    assert len(done) > 1
+    assert len(done) > 2
 
 
 def test_reindex_and_delete(cluster, index):
