@@ -26,7 +26,7 @@ def lexicon_filters(
 ) -> list[Filter]:
     """From a word to its root. `vocabulary` has the commonest word first."""
     # Folding before the look-up gives a word typed without its accents the same root.
-    folding = ("ascii", 0) in strategy.cuts
+    folding = ("ascii", 0) in strategy.cuts and BASES[strategy.base].filters is None
 
     def fold(words: list[str]) -> list[str]:
         return CUTS["ascii"].apply(language, 0, words) if folding else words
@@ -114,4 +114,5 @@ def trie_pattern(words: Iterable[str], shortest_first: bool = False) -> str:
             body = f"(?:{body})"
         return body + optional if may_end else body
 
-    return branches(sorted({word for word in words if word.isalnum()}), 0) or "(?!)"
+    listed = sorted({word for word in words if word.isalnum()})
+    return branches(listed, 0) if listed else "(?!)"

@@ -85,12 +85,15 @@ def _strategy_filters(
     if stop := strategy.stop_words(language, analyzer.word_lists):
         filters.append({"type": "stop", "stopwords": sorted(stop)})
     filters += overriding(strategy.fixed_roots(analyzer.word_lists))
+    cuts = strategy.cuts
     own_filters = BASES[strategy.base].filters
     if own_filters and not strategy.word_classes:
         filters += own_filters(language)
     else:
         filters += lexicon_filters(language, strategy, vocabulary, max_bytes)
-    filters += [CUTS[cut].filter(language, number) for cut, number in strategy.cuts]
+        if not own_filters:
+            cuts = tuple(cut for cut in cuts if cut[0] != "ascii")  # those filters have folded
+    filters += [CUTS[cut].filter(language, number) for cut, number in cuts]
     if strategy.base == "snowball" or ("consonants", 0) in strategy.cuts:
         filters.append({"type": "length", "min": 1})  # either can leave nothing of a word
     return filters

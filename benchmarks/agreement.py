@@ -7,10 +7,10 @@ The analyzer is fitted to the folder's train file, or to nothing, and tried on i
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from uuid import uuid4
 
 import orjson
 
+from benchmarks.scratch import scratch_name
 from rootdex.analysis import Analyzer
 from rootdex.analysis.scanner import split_words
 from rootdex.analysis.token_filters import ANALYZER_NAME, analysis_settings
@@ -34,10 +34,9 @@ def agreement(
         "analysis": analysis_settings(analyzer, vocabulary),
         "analyze.max_token_count": 10**6,
     }
-    index = f"benchmark-{uuid4().hex}"
-    cluster.request("PUT", index, body={"settings": settings})
     equal = total = 0
-    try:
+    with scratch_name(cluster) as index:
+        cluster.request("PUT", index, body={"settings": settings})
         for text in texts:
             body = {"analyzer": ANALYZER_NAME, "text": text}
             tokens = cluster.request("POST", index, "_analyze", body=body)["tokens"]
@@ -45,8 +44,6 @@ def agreement(
             ours = analyzer.word_terms(split_words(analyzer.language, text))[0]
             equal += sum(term == theirs.get(place, "") for place, term in enumerate(ours))
             total += max(len(ours), max(theirs, default=-1) + 1)
-    finally:
-        cluster.request("DELETE", index)
     return equal / total, len(orjson.dumps(settings, option=orjson.OPT_INDENT_2))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
+from unicodedata import normalize
 
 # rootdex works these out. Found in an input file, they are an export's leftovers, not data.
 DERIVED_FIELDS = frozenset(
@@ -27,4 +28,4 @@ class Article:
 
 def article_id(given: str | None, url: str | None, title: str, text: str) -> str:
     """The same for the same article on every run, so that indexing twice makes no copies."""
-    return given or sha256((url or f"{title}\0{text}").encode()).hexdigest()[:24]
+    return given or sha256(normalize("NFC", url or f"{title}\0{text}").encode()).hexdigest()[:24]

@@ -9,7 +9,7 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.token_filters import ANALYZER_NAME, analysis_settings
 from rootdex.indexer.fields import BOOKKEEPING, Fields
 from rootdex.indexer.layout import Layout
-from rootdex.indexer.roots import BEGINNING_LENGTH, BEGINNINGS, SURFACE, root_field_names
+from rootdex.indexer.roots import root_field_names
 
 Json = dict[str, Any]
 
@@ -41,7 +41,9 @@ _SET_BY_THE_ENGINE = (
     "blocks", "creation_date", "history", "provided_name", "resize", "routing", "uuid",
     "verified_before_close", "version",
 )  # fmt: skip
-_BEGINNINGS_ANALYZER = f"{ANALYZER_NAME}_{BEGINNINGS}"
+# Rooting merges forms and so inflates counts. With these, matching more of a query's words
+# outweighs repeating one.
+_SIMILARITY = {"type": "BM25", "k1": 0.6, "b": 0.5}
 
 
 @dataclass(frozen=True)
@@ -87,23 +89,22 @@ def index_body(
     settings |= sizing.settings()
 
     analysis = analysis_settings(layout.analyzer, vocabulary)
-    analysis["filter"][_BEGINNINGS_ANALYZER] = {"type": "truncate", "length": BEGINNING_LENGTH}
-    analysis["analyzer"][_BEGINNINGS_ANALYZER] = {
-        "type": "custom",
-        "tokenizer": "whitespace",
-        "filter": [_BEGINNINGS_ANALYZER, "asciifolding"],
-    }
     for kind, definitions in settings.get("analysis", {}).items():
         theirs = {name: d for name, d in definitions.items() if not name.startswith(ANALYZER_NAME)}
         analysis[kind] = theirs | analysis.get(kind, {})
     settings["analysis"] = analysis
+    settings["similarity"] = settings.get("similarity", {}) | {ANALYZER_NAME: _SIMILARITY}
 
     fields = layout.fields
     for path in (fields.title, fields.text):
         if (mapped := mapped_fields(mappings).get(path or "")) is not None:
             kept = {key: mapped[key] for key in ("fields", "copy_to", "store") if key in mapped}
             mapped.clear()
-            mapped |= kept | {"type": "text", "analyzer": ANALYZER_NAME}
+            mapped |= kept | {
+                "type": "text",
+                "analyzer": ANALYZER_NAME,
+                "similarity": ANALYZER_NAME,
+            }
     mappings["properties"] |= added_properties(fields) | {fields.added("roots"): _roots(layout)}
     mappings["_meta"] = mappings.get("_meta", {}) | {BOOKKEEPING: layout.to_meta()}
     return {"settings": settings, "mappings": mappings}
@@ -118,7 +119,11 @@ def mapped_fields(mapping: Json, parent: str = "") -> dict[str, Json]:
 
 
 def _roots(layout: Layout) -> Json:
-    terms: Json = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
-    properties = {name: terms | {"term_vector": "yes"} for name in root_field_names(layout)}
-    properties[SURFACE]["fields"] = {BEGINNINGS: terms | {"analyzer": _BEGINNINGS_ANALYZER}}
-    return {"dynamic": False, "properties": properties}
+    terms = {
+        "type": "text",
+        "analyzer": "whitespace",
+        "index_options": "freqs",
+        "term_vector": "yes",
+        "similarity": ANALYZER_NAME,
+    }
+    return {"dynamic": False, "properties": dict.fromkeys(root_field_names(layout), terms)}

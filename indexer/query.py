@@ -3,6 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from rootdex.analysis.errors import RootdexError
@@ -10,7 +11,7 @@ from rootdex.analysis.language import get_language
 from rootdex.analysis.scanner import split_words
 from rootdex.indexer.layout import Layout
 from rootdex.indexer.readers.dates import readings
-from rootdex.indexer.roots import BEGINNINGS, SURFACE
+from rootdex.indexer.roots import SURFACE
 
 Clause = dict[str, Any]
 
@@ -26,8 +27,9 @@ _YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?")
 
 _TITLE_WEIGHT = 0.5
 _ROOTS_WEIGHT = 0.5
-_SURFACE_WEIGHT = 0.5
-_BEGINNINGS_WEIGHT = 1.0
+_SURFACE_WEIGHT = 0.3
+_PAIR_WEIGHT = 0.2
+_PAIRED_WORDS = 20
 _ALL_WORDS_AS_TYPED = 100.0
 
 
@@ -111,7 +113,10 @@ def text_clause(layout: Layout, query: Query) -> Clause:
         as_typed = _match(surface, everything, operator="and")
         ranking = [
             _match(surface, everything, boost=_SURFACE_WEIGHT),
-            _match(f"{surface}.{BEGINNINGS}", everything, boost=_BEGINNINGS_WEIGHT),
+            *(
+                _in_field(layout, layout.fields.text, "match_phrase", " ".join(pair), _PAIR_WEIGHT)
+                for pair in pairwise(everything[:_PAIRED_WORDS])
+            ),
             {"constant_score": {"filter": as_typed, "boost": _ALL_WORDS_AS_TYPED}},
         ]
     if phrases:
@@ -155,10 +160,14 @@ def _days(written: str, language: str) -> tuple[str, str]:
 def _in_article(layout: Layout, kind: str, text: str) -> list[Clause]:
     fields = layout.fields
     return [
-        fields.within(path, {kind: {path: {"query": text, "boost": weight}}})
+        _in_field(layout, path, kind, text, weight)
         for path, weight in ((fields.text, 1.0), (fields.title, _TITLE_WEIGHT))
         if path
     ]
+
+
+def _in_field(layout: Layout, path: str, kind: str, text: str, weight: float) -> Clause:
+    return layout.fields.within(path, {kind: {path: {"query": text, "boost": weight}}})
 
 
 def _match(field: str, terms: list[str], **options: Any) -> Clause:

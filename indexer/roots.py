@@ -15,9 +15,6 @@ from rootdex.indexer.layout import Layout
 
 SURFACE = "surface"
 """Every index has this field. A strategy is a function of one word, so any can be trained on it."""
-BEGINNINGS = "beginnings"
-"""A sub-field of it with each word's first letters, which helps ranking where a root is wrong."""
-BEGINNING_LENGTH = 5
 
 _MAX_REMEMBERED_WORDS = 600_000
 
