@@ -25,6 +25,7 @@ Body = Mapping[str, Any] | bytes | None
 
 # A cluster that has never answered is more likely mistyped than restarting.
 _FIRST_CONTACT_SECONDS = 4.0
+_FIRST_REPLY_SECONDS = 8.0
 _SHUN_SECONDS = 15.0
 _SHARDED_READS = {"_search", "_count", "_mget", "_mtermvectors"}
 
@@ -102,7 +103,10 @@ class Cluster:
         sent_headers = dict(headers or {})
         if last in ("_bulk", "_msearch"):
             sent_headers["content-type"] = "application/x-ndjson"
-        timeout = request_timeout or self.timeout
+        # Something that takes connections and never answers should not cost the full wait.
+        is_first_look = not self._reached and method in ("GET", "HEAD") and payload is None
+        usual = min(self.timeout, _FIRST_REPLY_SECONDS) if is_first_look else self.timeout
+        timeout = request_timeout or usual
         endpoints = self._in_turn()
         while True:
             endpoint = endpoints.pop(0)
@@ -149,10 +153,6 @@ class Cluster:
         except TransientError:
             return False
         return bool(health["status"] != "red")
-
-    def close(self) -> None:
-        for endpoint in self._endpoints:
-            endpoint.close()
 
     def _in_turn(self) -> list[Endpoint]:
         """Round robin, with nodes that failed lately at the back."""

@@ -92,9 +92,6 @@ class Endpoint:
             raise ClusterError(f"{self.url} redirects. Give the cluster's own URL.", reply.status)
         raise error_from(reply.status, content.get("error") if isinstance(content, dict) else None)
 
-    def close(self) -> None:
-        self._connection.close()
-
     def _explain(self, error: HTTPError, timeout: float) -> ClusterError:
         cause = error.args[0] if error.args else None
         if isinstance(cause, ssl.SSLCertVerificationError):

@@ -114,7 +114,9 @@ class _Job:
         if not ended:
             return 0
         slices = self._running(self._cluster.request, parent_task_id=task, detailed=True)
-        statuses = [each["status"] for each in slices.values() if "slice_id" in each.get("status", {})]
+        statuses = [
+            each["status"] for each in slices.values() if "slice_id" in each.get("status", {})
+        ]
         return sum(_done(each) for each in statuses if ended[each["slice_id"]] is None)
 
     def _running(self, send: Callable[..., Any], **query: Any) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from rootdex.indexer.cluster import (
     NotFound,
     Unreachable,
     WriteBlocked,
+    client,
 )
 from rootdex.indexer.cluster.errors import TooLargeError, TransientError, error_from
 from support.proxy import Answer, Cut, Edit, FaultyProxy, Stall, at_random, once
@@ -147,6 +148,16 @@ def test_a_cluster_that_was_never_reached_fails_at_once(closed_url):
         Cluster([closed_url], patience=600).request("GET")
     assert time.monotonic() - started < 30
     assert not Cluster([closed_url]).healthy()
+
+
+def test_a_port_that_never_answers_is_given_up_early(monkeypatch):
+    monkeypatch.setattr(client, "_FIRST_REPLY_SECONDS", 0.1)
+    monkeypatch.setattr(client, "_FIRST_CONTACT_SECONDS", 0.1)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as mute,
+        pytest.raises(Unreachable, match=r"no answer in 0\.1 s"),
+    ):
+        Cluster([f"http://127.0.0.1:{mute.getsockname()[1]}"]).request("GET")
 
 
 def test_patience_bounds_the_retrying(cluster_url):
