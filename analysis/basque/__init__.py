@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 
+from rootdex.analysis.basque.stop_words import HYPHEN_ENDINGS, STOP_WORDS
 from rootdex.analysis.language import Language
 from rootdex.analysis.morphology import Morphology
 
@@ -19,6 +20,7 @@ LANGUAGE = Language(
     own_letters="ñ",
     vowels="aeiou",
     code_page="cp1252",
-    stop_words=frozenset(),
+    stop_words=STOP_WORDS,
     morphology=_morphology,
+    hyphen_endings=HYPHEN_ENDINGS,
 )

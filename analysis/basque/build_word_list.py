@@ -1,0 +1,118 @@
+"""Make the Basque word list from the Xuxen spelling dictionary (Debian's `hunspell-eu`).
+
+    python -m rootdex.analysis.basque.build_word_list /usr/share/hunspell/eu
+
+Xuxen lists stems, not words, and names no word class. The suffixes that a stem accepts show both.
+"""
+
+import argparse
+import gzip
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from rootdex.analysis.basque.verbs import verbal_noun
+from rootdex.analysis.basque.word_list import DOUBLING, WORD_LIST
+from rootdex.analysis.files import replacing
+
+_CREDIT = """\
+# Basque words by class, derived from the Xuxen dictionary for Hunspell (xuxen.eus).
+# Copyright 2006-2007 Eleka Ingeniaritza Linguistikoa S.L.
+# Copyright 2014-2015 Elhuyar Hizkuntza eta Teknologia
+# Licence: GNU LGPL, version 3 or later. CREDIT.md, beside this file, lists the changes.
+"""
+# Xuxen's prefix flags: ba- marks a conjugated verb, which our grammar makes for itself.
+_CONJUGATED = "1000"
+_VERBAL = "1002"
+# A dictionary has no frequencies, but the words that its compounds are made of are everyday ones.
+_COMPOUNDS_OF_A_COMMON_WORD = 2
+
+Entry = tuple[str, set[str], set[str]]
+
+
+def _entries(dictionary: Path) -> Iterator[Entry]:
+    """Each stem, its flags, and the suffixes that it accepts ("0" if it can stand alone)."""
+    suffixes: defaultdict[str, set[str]] = defaultdict(set)
+    for line in dictionary.with_suffix(".aff").read_text("utf-8").splitlines():
+        fields = line.split()
+        if len(fields) > 4 and fields[0] == "SFX":
+            suffixes[fields[1]].add(fields[3].partition("/")[0])
+    for line in dictionary.with_suffix(".dic").read_text("utf-8").splitlines()[1:]:
+        stem, _, listed = line.partition("/")
+        flags = set(listed.split(","))
+        yield stem, flags, set().union(*(suffixes[flag] for flag in flags)) or {"0"}
+
+
+def _normalise(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word.lower()).replace("n\u0303", "ñ")
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _participle(stem: str, accepts: set[str]) -> str | None:
+    if "araz" in accepts and accepts & {"da", "ta"}:
+        return stem
+    if "i" in accepts and "ik" not in accepts and accepts & {"araz", "te"}:
+        return stem + "i"
+    return next((stem + suffix for suffix in ("du", "tu") if suffix in accepts), None)
+
+
+def _word_class(word: str, accepts: set[str]) -> str:
+    if word != word.lower():
+        return "acronym" if sum(map(str.isupper, word)) * 2 > len(word) else "name"
+    if "tasun" in accepts:
+        return "adjective"
+    return "noun" if accepts & {"ak", "tzat"} else "other"
+
+
+def _classes(entries: list[Entry]) -> dict[str, set[str]]:
+    stems = {stem for stem, _, _ in entries}
+    classes: defaultdict[str, set[str]] = defaultdict(set)
+    for stem, flags, accepts in entries:
+        word = _normalise(stem)
+        if _CONJUGATED in flags or not word.isalpha() or len(word) < 2:
+            continue
+        if _VERBAL in flags and (participle := _participle(word, accepts)):
+            classes["verb"].add(participle)
+            continue
+        # eliz and Bizkai are eliza and Bizkaia without their own -a, and take no -tzat.
+        clipped = stem + "a" in stems and "tzat" not in accepts and "ren" not in accepts
+        if "0" in accepts and not (clipped and accepts & {"ak", "tik"} and "i" not in accepts):
+            classes[_word_class(stem, accepts)].add(word)
+    # Xuxen lists many verbal nouns, such as jasotze, whose root is their verb.
+    classes["noun"] -= {noun for noun in map(verbal_noun, classes["verb"]) if noun.endswith("tze")}
+    return classes
+
+
+def build(dictionary: Path) -> str:
+    """The text of the word list, from the path that a .dic and an .aff file share."""
+    entries = list(_entries(dictionary))
+    doubling = {_normalise(stem)[:-1] for stem, _, _ in entries if stem.endswith("rr")}
+    compounds = {stem for stem, _, accepts in entries if "-" in stem and "0" in accepts}
+    uses = Counter(part for compound in compounds for part in compound.split("-"))
+    sections: defaultdict[str, list[str]] = defaultdict(list)
+    for word_class, words in _classes(entries).items():
+        for word in sorted(words):
+            common = word_class == "noun" and uses[word] >= _COMPOUNDS_OF_A_COMMON_WORD
+            section = "frequent-noun" if common else word_class
+            sections[section].append(word + DOUBLING if word in doubling else word)
+    return _CREDIT + "".join(
+        "\n".join([f"[{name}]", *sections[name], ""]) for name in sorted(sections)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Make the Basque word list from Xuxen.")
+    parser.add_argument("dictionary", type=Path, help="eu.dic, with eu.aff beside it")
+    parser.add_argument("--output", type=Path, default=WORD_LIST)
+    arguments = parser.parse_args()
+    try:
+        text = build(arguments.dictionary)
+    except OSError as error:
+        parser.error(f"Cannot read {error.filename}: {error.strerror}. Install hunspell-eu.")
+    with replacing(arguments.output) as stream:
+        stream.write(gzip.compress(text.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()
