@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rootdex.analysis.jit import Kernel, inner
+from rootdex.analysis.jit import Kernel
 from rootdex.analysis.word_table import SPACE, Ids, Units, to_units
 from rootdex.classifier.arrays import Numbers, offsets_of
 
@@ -30,12 +30,11 @@ class Lexicon:
     @classmethod
     def of(cls, words: Sequence[str], stems: Sequence[str], columns: Ids) -> "Lexicon":
         """`columns` has the words' rows, then the stems'. The order given does not matter."""
-        units = to_units(" ".join([*words, ""]) + STEM_MARK.join([*stems, ""]))
+        units = to_units(" ".join([*words, ""]) + STEM_MARK.join([*stems, ""])).copy()
         starts = _starts(units)
-        hashes = np.empty(len(columns), np.int64)
-        _hash_entries.sized(len(units))(units, starts, hashes)
+        hashes = _hashes(units, starts[:-1], starts[1:] - 1)
         size = 1 << max(len(hashes) - 1, 1).bit_length()
-        keys = (hashes & size - 1) << 31 | hashes
+        keys = (hashes & size - 1) << 32 | hashes << 1 | (np.arange(len(hashes)) >= len(words))
         order = np.argsort(keys)
         if len(tied := np.flatnonzero(np.diff(keys[order]) == 0)):
             places = np.union1d(tied, tied + 1)
@@ -64,11 +63,34 @@ class Lexicon:
 
     def look_up_units(self, units: Units, starts: Numbers) -> Ids:
         """The same for words laid out as in a `WordTable`."""
+        shortest, longest = self.stem_lengths
         found = np.full((len(starts) - 1, self.columns.shape[1]), -1, np.int32)
-        table = (self.units, self.starts, self.buckets)
-        run = _look_up.sized(4 * int(starts[-1]))
-        run(table, self.columns, *self.stem_lengths, units, starts, found)
+        pending, lengths = np.arange(len(found)), np.diff(starts) - 1
+        for length in (None, *range(longest, shortest - 1, -1)):
+            tried = pending if length is None else pending[lengths[pending] >= length]
+            begins = starts[tried]
+            ends, mark = (
+                (starts[1:] - 1, SPACE) if length is None else (begins + length, _STEM_MARK)
+            )
+            entries = self._find(units, begins, ends, mark)
+            hits = np.flatnonzero(entries >= 0)
+            found[tried[hits]] = self.columns.take(entries[hits], axis=0)
+            lengths[tried[hits]] = 0
+            pending = pending[lengths[pending] >= shortest]
         return found
+
+    def _find(self, source: Units, begins: Numbers, ends: Numbers, mark: int) -> Ids:
+        """The entry that spells each stretch of `source`, or -1.
+
+        Each table is read for all words before the next, so that the cache misses overlap.
+        """
+        buckets = _hashes(source, begins, ends) & len(self.buckets) - 2
+        entries, stops = self.buckets.take(buckets), self.buckets.take(buckets + 1)
+        if len(self.units):
+            self.units.take(self.starts.take(entries), mode="clip")  # only to have them cached
+        run = _compare.sized(10 * len(entries))
+        run(self.units, self.starts, source, begins, ends, mark, stops, entries)
+        return entries
 
 
 def _starts(units: Units) -> Numbers:
@@ -76,54 +98,42 @@ def _starts(units: Units) -> Numbers:
     return np.concatenate([[0], ends + 1])
 
 
-@inner
-def _mixed(code: int, unit: int) -> int:
-    return (code * 1021 + unit) & 0x7FFFFFFF
-
-
-@inner
-def _folded(code: int) -> int:
-    return code ^ (code >> 15)
+def _hashes(source: Units, begins: Numbers, ends: Numbers) -> Numbers:
+    hashes = np.empty(len(begins), np.int64)
+    _hash.sized(10 * len(hashes))(source, begins, ends, hashes)
+    return hashes
 
 
 @Kernel
-def _hash_entries(units: Units, starts: Numbers, hashes: Numbers) -> None:
-    for entry in range(len(hashes)):
+def _hash(source: Units, begins: Numbers, ends: Numbers, hashes: Numbers) -> None:
+    for word in range(len(hashes)):
         code = 0
-        for at in range(starts[entry], starts[entry + 1] - 1):
-            code = _mixed(code, int(units[at]))
-        hashes[entry] = _folded(code)
+        for at in range(begins[word], ends[word]):
+            code = (code * 1021 + int(source[at])) & 0x7FFFFFFF
+        hashes[word] = code ^ (code >> 15)
 
 
 @Kernel
-def _look_up(
-    table: tuple[Units, Numbers, Ids],
-    columns: Ids,
-    shortest: int,
-    longest: int,
-    source: Units,
+def _compare(
+    units: Units,
     starts: Numbers,
-    found: Ids,
+    source: Units,
+    begins: Numbers,
+    ends: Numbers,
+    mark: int,
+    stops: Ids,
+    entries: Ids,
 ) -> None:
-    units, places, buckets = table
-    for word in range(len(found)):
-        start = int(starts[word])
-        length, mark, match = int(starts[word + 1]) - 1 - start, SPACE, -1
-        while match < 0 and (mark == SPACE or length >= shortest):
-            code = 0
-            for unit in range(start, start + length):
-                code = _mixed(code, int(source[unit]))
-            bucket = _folded(code) & (len(buckets) - 2)
-            for entry in range(buckets[bucket], buckets[bucket + 1]):
-                first = int(places[entry])
-                if places[entry + 1] - first - 1 == length and units[first + length] == mark:
-                    at = 0
-                    while at < length and units[first + at] == source[start + at]:
-                        at += 1
-                    if at == length:
-                        match = entry
-                        break
-            length, mark = min(length if mark == SPACE else length - 1, longest), _STEM_MARK
-        if match >= 0:
-            for slot in range(columns.shape[1]):
-                found[word, slot] = columns[match, slot]
+    """Turns the first entry of each word's bucket into the one that matches, or -1."""
+    for word in range(len(entries)):
+        begin, length, match = begins[word], ends[word] - begins[word], -1
+        for entry in range(entries[word], stops[word]):
+            first = starts[entry]
+            if starts[entry + 1] - first - 1 == length and units[first + length] == mark:
+                at = 0
+                while at < length and units[first + at] == source[begin + at]:
+                    at += 1
+                if at == length:
+                    match = entry
+                    break
+        entries[word] = match

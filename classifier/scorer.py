@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 MAX_LEVEL = 45
 DROPPED_BITS = 13
 
-_CHARACTERS_AT_ONCE = 600_000
+# A larger piece repeats more of its words, and a smaller one is easier to share between threads.
+_SMALLEST_PIECE, _LARGEST_PIECE = 200_000, 2_500_000
 _ROWS_AT_ONCE = 1000
 
 
@@ -49,7 +50,8 @@ class Scorer:
         """Probabilities, articles by categories."""
         sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 200
         sizes += np.fromiter(map(len, titles), np.int64, len(titles))
-        ends = np.flatnonzero(np.diff(np.cumsum(sizes) // _CHARACTERS_AT_ONCE)) + 1
+        characters = min(max(sizes.sum() // 4 + 1, _SMALLEST_PIECE), _LARGEST_PIECE)
+        ends = np.flatnonzero(np.diff(np.cumsum(sizes) // characters)) + 1
         pieces = map(slice, [0, *ends], [*ends, len(texts)])
         return np.vstack(
             in_threads(lambda part: self._shares(self.count(texts[part], titles[part])[0]), pieces)

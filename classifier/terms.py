@@ -91,12 +91,13 @@ def title_weight(settings: Settings) -> float:
 
 
 def without_repeats(word_columns: Ids) -> Ids:
-    """Where two strategies give a word the same term, it counts once."""
-    distinct = word_columns.copy()
-    for later in range(1, distinct.shape[1]):
+    """Each word's set of columns, highest first, so that equal sets are equal rows."""
+    slots = list(word_columns.T)
+    for later in range(1, len(slots)):
         for earlier in range(later):
-            distinct[distinct[:, later] == distinct[:, earlier], later] = -1
-    return distinct
+            high, low = (pick(slots[earlier], slots[later]) for pick in (np.maximum, np.minimum))
+            slots[earlier], slots[later] = high, np.where(low == high, -1, low)
+    return np.column_stack(slots)
 
 
 def _analyse(words: list[str], frequencies: Numbers, settings: Settings) -> tuple[WordTable, Ids]:

@@ -26,7 +26,7 @@ ModelPath = Annotated[
     Path, typer.Option("--model", "-m", metavar="MODEL", help="A file from `rootdex train`.")
 ]
 
-_BATCH_CHARACTERS = 1_000_000
+_BATCH_CHARACTERS = 8_000_000
 _ARTICLE_OVERHEAD = 300
 
 
@@ -156,7 +156,7 @@ def _while_reading(
         for batch in _batches(articles):
             pending.append(worker.submit(work, batch))
             advance(len(batch))
-            while pending and (pending[0].done() or len(pending) > 16):
+            while pending and (pending[0].done() or len(pending) > 4):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -24,14 +24,22 @@ def fit_dual(
     `costs` has two rows, by category: of erring on a non-member, and on a member.
     """
     articles, categories = targets.shape
-    weights = np.zeros_like(freedom)
+    weights, padded_freedom = _aligned(*freedom.shape), _aligned(*freedom.shape)
+    padded_freedom[:, :categories] = freedom
     bias = np.zeros(categories, np.float32)
     order = np.concatenate(visiting_orders(articles, passes))
-    descend = _descend.sized(2 * passes * features.nnz * categories)
+    descend = _descend.sized(2 * passes * features.nnz * weights.shape[1])
     softness = (0.5 / costs).astype(np.float32)
     targets = np.ascontiguousarray(targets)
-    descend(*unpacked(features), targets, order, freedom, softness, weights, bias)
-    return Linear(weights, bias)
+    descend(*unpacked(features), targets, order, padded_freedom, softness, weights, bias)
+    return Linear(np.ascontiguousarray(weights[:, :categories]), bias)
+
+
+def _aligned(rows: int, columns: int) -> Floats:
+    """Zeros, with rows padded to whole vector registers and starting on a cache line."""
+    width = -(-columns // 8) * 8
+    room = np.zeros(rows * width + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
 
 
 @Kernel
@@ -45,14 +53,20 @@ def _descend(
     softness: Floats,
     weights: Floats,
     bias: Floats,
-) -> None:
-    size = len(bias)
-    duals, curvatures = np.zeros(targets.shape, np.float32), np.zeros(targets.shape, np.float32)
-    scores, steps = np.empty(size, np.float32), np.empty(size, np.float32)
+) -> np.float32:
+    """What it returns only keeps the compiler from dropping the reads ahead."""
+    size = weights.shape[1]
+    duals = np.zeros(targets.shape, np.float32)
+    curvatures = np.zeros((len(targets), size), np.float32)
+    scores, steps = np.empty(size, np.float32), np.zeros(size, np.float32)
+    read_ahead = np.float32(0)
     one, constant = np.float32(1), np.float32(BIAS_FEATURE)
     for turn in range(len(order)):
         row = order[turn]
         start, end = offsets[row], offsets[row + 1]
+        # A loop this tight has many cache misses in flight at once, which halves the time.
+        for at in range(start, end):
+            read_ahead += weights[columns[at], 0] + freedom[columns[at], 0]
         if turn < len(targets):
             for at in range(start, end):
                 square, column = values[at] * values[at], columns[at]
@@ -60,7 +74,7 @@ def _descend(
                     curvatures[row, category] += square * freedom[column, category]
         scores[:] = 0
         add_products(start, end, columns, values, weights, scores)
-        for category in range(size):
+        for category in range(len(bias)):
             member = targets[row, category]
             sign, soft = one if member else -one, softness[int(member), category]
             dual = duals[row, category]
@@ -73,3 +87,4 @@ def _descend(
             value, column = values[at], columns[at]
             for category in range(size):
                 weights[column, category] += value * steps[category] * freedom[column, category]
+    return read_ahead
