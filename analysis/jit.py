@@ -21,7 +21,7 @@ _interpreted_steps = 0
 
 
 def inner(function: Callable[P, R]) -> Callable[P, R]:
-    """Mark a function that kernels call."""
+    """Mark a function that kernels call. It must make no array."""
     _unregistered.append(function)
     return function
 
@@ -51,8 +51,9 @@ class Kernel(Generic[P, R]):
                 import numba
                 from numba.extending import register_jitable
 
+                # LLVM does the inlining: numba's own can drop writes to arrays held in a tuple.
                 while _unregistered:
-                    register_jitable(inline="always")(_unregistered.pop())
+                    register_jitable(forceinline=True, _nrt=False)(_unregistered.pop())
                 self._compiled = numba.njit(
                     cache=True, nogil=True, error_model="numpy", _nrt=self._counts_references
                 )(self.interpreted)
