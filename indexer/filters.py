@@ -92,7 +92,7 @@ def _period(bucket: dict[str, Any], interval: str) -> dict[str, Any]:
 def _where(layout: Layout, name: str, value: str) -> Clause:
     fields = layout.fields
     if name == "id":
-        return {"ids": {"values": [value]}}
+        return {"ids": {"values": [value] if value else []}}
     if name in ANSWER_FIELDS:
         name = fields.added(name)
     elif not layout.adopted and name not in ("title", "text", "category", "url", "date"):

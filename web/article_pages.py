@@ -32,7 +32,7 @@ def article(
         names=desk.category_names(),
         language=desk.archive.language,
         q=q,
-        here=link("/article", id=article_id, q=q),
+        here=link("/article", id=article_id, q=q) + "#verdict",
     )
 
 

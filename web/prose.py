@@ -37,10 +37,19 @@ def opening(text: str, length: int) -> str:
     return shown if len(shown) <= length else shown[:length].rsplit(" ", 1)[0] + "…"
 
 
-def excerpt(fragments: Sequence[str]) -> Markup:
-    """A text's highlights as one passage. The engine may start or cut one at any punctuation."""
-    passages = [_LOOSE_START.sub("", highlighted(each)) for each in fragments]
-    return Markup(" … ".join([*(each.rstrip(".…, ") for each in passages[:-1]), *passages[-1:]]))
+def excerpt(fragments: Sequence[str], text: str) -> Markup:
+    """A text's highlights as one passage, with an ellipsis where something is left out."""
+    shown, earlier = "", ""
+    for fragment in fragments:
+        stored = html.unescape(re.sub("</?mark>", "", fragment))
+        passage = str(highlighted(fragment))
+        if earlier and text.partition(earlier)[2].lstrip().startswith(stored.lstrip()):
+            shown += passage if _LOOSE_START.match(passage) else f" {passage}"
+        else:
+            # The engine may start a fragment at any punctuation.
+            shown = (shown and f"{shown.rstrip('.…, ')} … ") + _LOOSE_START.sub("", passage)
+        earlier = stored
+    return Markup(shown)
 
 
 def highlighted(fragment: str) -> Markup:

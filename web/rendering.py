@@ -1,5 +1,6 @@
 """Pages and JSON as responses, and the filters that templates use."""
 
+import html
 import json
 import re
 from datetime import date
@@ -8,7 +9,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
@@ -75,11 +76,14 @@ def _day(written: str) -> str:
 
 
 def _percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{share:.{digits}%}"
+    if share is None:
+        return "–"
+    shown = f"{share:.{digits}%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(shown, shown) if 0 < share < 1 else shown
 
 
 def _with_code(message: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(message)))
 
 
 _TEMPLATES = Environment(

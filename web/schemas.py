@@ -15,6 +15,7 @@ MAX_BATCH = 5000
 MAX_ANALYZED_CHARACTERS = 100_000
 
 ArticleId = Annotated[str, Field(min_length=1, max_length=limits.ID_BYTES)]
+WholeNumber = Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True)]
 Text = Annotated[str, Field(max_length=limits.ARTICLE_CHARACTERS)]
 Category = Annotated[str, Field(min_length=1, max_length=limits.CATEGORY_CHARACTERS)]
 Categories = Annotated[list[Category], Field(max_length=limits.CATEGORIES)]
@@ -72,7 +73,7 @@ class ToClassify(_Body):
 
 
 class BatchArticle(ToClassify):
-    id: ArticleId | int | None = None
+    id: ArticleId | WholeNumber | None = None
 
 
 class Batch(_Body):
@@ -159,7 +160,7 @@ class Doubts(BaseModel):
 
 class Models(BaseModel):
     report: dict[str, Any] = Field(description="The live model's held-out scores.")
-    leading_terms: dict[str, list[tuple[str, float]]]
+    leading_terms: dict[str, list[list[str | float]]] = Field(description="Terms and weights.")
     versions: list[dict[str, Any]]
 
 
