@@ -1,5 +1,6 @@
 """The `rootdex` command. Command modules import their heavy libraries only when they run."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -47,6 +48,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Jobs make millions of small objects and hardly any cycles, so frequent collection is waste.
+    gc.set_threshold(200_000, 20, 20)
     # cron and Windows pipes often announce an encoding that has no Turkish letters.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -25,6 +25,9 @@ from rootdex.indexer.threads import map_ahead
 from rootdex.indexer.writing import Prepared, Written, write_batch
 
 _SPOOLED_IN_MEMORY = 128 * 2**20
+# An idle shard refreshes only when it is searched. Unlike turning refreshes off for the first
+# load, that hides nothing from searches if the run is killed.
+_IDLE_AT_ONCE = {"index.search.idle.after": "0s"}
 
 
 @dataclass
@@ -72,6 +75,8 @@ def index_articles(
                 report.unchanged += done.unchanged
                 report.rejected += done.rejected
                 advance(done.written + done.unchanged + len(done.rejected))
+    if store.settings(*_IDLE_AT_ONCE) == _IDLE_AT_ONCE:
+        store.change_settings(dict.fromkeys(_IDLE_AT_ONCE))
     _learn_spellings(store, [[name] for name in labeller.spellings.commonest.values()])
     install_labelling(store, model)
     report.model_version = model.version if model else None
@@ -109,7 +114,7 @@ def _prepare(
 def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
     layout = store.layout
     body = index_body(layout, counts.commonest_words(), sizing)
-    body["settings"]["default_pipeline"] = layout.pipeline
+    body["settings"] |= {"default_pipeline": layout.pipeline} | _IDLE_AT_ONCE
     body["aliases"] = {layout.name: {}}
     # An index whose pipeline is missing rejects every write.
     install_labelling(store)

@@ -37,6 +37,8 @@ _PLAIN_INDEX: Json = {
         },
     },
 }
+# Rarer words gain little from being listed, since the root fields hold their exact roots.
+_LISTED_WORDS = 100_000
 _SET_BY_THE_ENGINE = (
     "blocks", "creation_date", "history", "provided_name", "resize", "routing", "uuid",
     "verified_before_close", "version",
@@ -88,7 +90,7 @@ def index_body(
         settings.pop(name, None)
     settings |= sizing.settings()
 
-    analysis = analysis_settings(layout.analyzer, vocabulary)
+    analysis = analysis_settings(layout.analyzer, vocabulary[:_LISTED_WORDS])
     for kind, definitions in settings.get("analysis", {}).items():
         theirs = {name: d for name, d in definitions.items() if not name.startswith(ANALYZER_NAME)}
         analysis[kind] = theirs | analysis.get(kind, {})
