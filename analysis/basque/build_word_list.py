@@ -7,13 +7,15 @@ Xuxen lists stems, not words, and names no word class. The suffixes that a stem 
 
 import argparse
 import gzip
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from rootdex.analysis.basque.verbs import verbal_noun
-from rootdex.analysis.basque.word_list import DOUBLING, WORD_LIST
+from rootdex.analysis.basque.vocabulary import build_lexicon
+from rootdex.analysis.basque.word_list import DOUBLING, SECTIONS, WORD_LIST
 from rootdex.analysis.files import replacing
 
 _CREDIT = """\
@@ -27,6 +29,8 @@ _CONJUGATED = "1000"
 _VERBAL = "1002"
 # A dictionary has no frequencies, but the words that its compounds are made of are everyday ones.
 _COMPOUNDS_OF_A_COMMON_WORD = 2
+_PLAINLY_INFLECTED = 9
+_PEOPLE = ("tar", "dar", "iar", "ista", "zale", "dun", "ari", "le")
 
 Entry = tuple[str, set[str], set[str]]
 
@@ -50,7 +54,7 @@ def _normalise(word: str) -> str:
 
 
 def _participle(stem: str, accepts: set[str]) -> str | None:
-    if "araz" in accepts and accepts & {"da", "ta"}:
+    if accepts & {"araz", "raz"} and accepts & {"da", "ta"} and "0" in accepts:
         return stem
     if "i" in accepts and "ik" not in accepts and accepts & {"araz", "te"}:
         return stem + "i"
@@ -78,24 +82,65 @@ def _classes(entries: list[Entry]) -> dict[str, set[str]]:
         # eliz and Bizkai are eliza and Bizkaia without their own -a, and take no -tzat.
         clipped = stem + "a" in stems and "tzat" not in accepts and "ren" not in accepts
         if "0" in accepts and not (clipped and accepts & {"ak", "tik"} and "i" not in accepts):
-            classes[_word_class(stem, accepts)].add(word)
-    # Xuxen lists many verbal nouns, such as jasotze, whose root is their verb.
-    classes["noun"] -= {noun for noun in map(verbal_noun, classes["verb"]) if noun.endswith("tze")}
+            word_class = _word_class(stem, accepts)
+            # The shortest of these are symbols and abbreviations, which would fit many words.
+            if len(word) >= {"name": 3, "other": 4}.get(word_class, 0):
+                classes[word_class].add(word)
+    # Words for people are listed as adjectives too, but news uses them as nouns.
+    classes["adjective"] -= {word for word in classes["noun"] if word.endswith(_PEOPLE)}
     return classes
+
+
+def _is_with_article(word: str, stem: str) -> bool:
+    return len(stem) > 4 and word.removeprefix(stem) in {"a", "ra"}
+
+
+def _drop_inflected(sections: dict[str, list[str]]) -> None:
+    """Xuxen lists forms such as urteko, lehian and egiteko, whose roots are other entries."""
+    verbal_nouns = set(map(verbal_noun, sections["verb"]))
+    verbal_nouns |= {noun + "ko" for noun in verbal_nouns}
+    nominals = [*sections["frequent-noun"], *sections["noun"], *sections["adjective"]]
+    # Short words and those in -iko only look like genitives: marko, politiko.
+    genitives = {word for word in nominals if re.fullmatch(r".{3,}[^i]ko|.{3,}[nl]go", word)}
+    doubtful = {
+        "other": set(sections["other"]),
+        # Egunkaria and Batasuna are plain words with their article.
+        "name": {name for name in sections["name"] if re.fullmatch(r".{6,}a", name)},
+        "adjective": genitives | verbal_nouns,
+        "noun": genitives | verbal_nouns | {word for word in nominals if word.endswith("rra")},
+        "frequent-noun": genitives
+        | {noun for noun in verbal_nouns if noun.endswith(("tze", "ko"))},
+    }
+    lexicon = build_lexicon(
+        {name: sorted(set(words) - doubtful.get(name, set())) for name, words in sections.items()}
+    )
+    for name, words in doubtful.items():
+        inflected = {
+            word
+            for word in words.intersection(sections[name])
+            for cost, _, stem, paradigm in lexicon.analyses(word)
+            if cost <= _PLAINLY_INFLECTED
+            and (paradigm.word_class in {"noun", "adjective", "verb"} or word in genitives)
+            # An article explains only a long word: gerra is not ger+a.
+            and (word[-1] != "a" or name == "other" or _is_with_article(word, stem))
+        }
+        sections[name] = [word for word in sections[name] if word not in inflected]
 
 
 def build(dictionary: Path) -> str:
     """The text of the word list, from the path that a .dic and an .aff file share."""
     entries = list(_entries(dictionary))
     doubling = {_normalise(stem)[:-1] for stem, _, _ in entries if stem.endswith("rr")}
+    doubling -= {stem for stem, _, accepts in entries if {"0", "a", "ean"} <= accepts}
     compounds = {stem for stem, _, accepts in entries if "-" in stem and "0" in accepts}
     uses = Counter(part for compound in compounds for part in compound.split("-"))
-    sections: defaultdict[str, list[str]] = defaultdict(list)
+    sections: dict[str, list[str]] = {name: [] for name in SECTIONS}
     for word_class, words in _classes(entries).items():
         for word in sorted(words):
             common = word_class == "noun" and uses[word] >= _COMPOUNDS_OF_A_COMMON_WORD
             section = "frequent-noun" if common else word_class
             sections[section].append(word + DOUBLING if word in doubling else word)
+    _drop_inflected(sections)
     return _CREDIT + "".join(
         "\n".join([f"[{name}]", *sections[name], ""]) for name in sorted(sections)
     )

@@ -25,7 +25,7 @@ _PRESENT = {
     "izan": """naiz,haiz,da,gara,zara,zarete,dira,dire,gira,zira,gare,zare,zirezte
         nintz,litz,gina,zina,zinete,lira nintza,hintza,litza,gina,zina,lira,da,dira-teke-,te
         natzai,zai,zaizki,gatzaizki,zatzaizki-TO zai,zaizki-k nintzai,litzai,litzaizki-FOR-,ke""",
-    "edun": """du-BY ditu,gaitu,zaitu-,t,gu,zu,zue,zte nau-,zu,zue,te hau-,t,gu,te zaituzte-t,gu,te
+    "edun": """du-BY ditu,gaitu,zaitu-,t,gu,zu,zue,zte nau-,zu,zue,te hau-t,gu,te zaituzte-t,gu,te
         du,ditu,nau,gaitu,dio,dizkio,digu,die,dida-k di,dizki-t di,dizki-FOR-BY
         di,diti,dizki-at,nat,agu,nagu,k dun,ditun,naun duke-BY
         IF-u,itu-,ke lu,zenu-te,kete litu,zenitu-zte,zke,zkete nitu,genitu-zke
@@ -36,7 +36,7 @@ _PRESENT = {
         daki,dakizki,naki,leki,lekizki-FOR-ke daki,dakizki-o,e""",
     "ezan": """deza,ditza,naza,gaitza,zaitza-,ke-BY dieza,diezazki-,io,ie,da,gu,zu,zue,o,e-,ke-BY
         IF-eza,itza-,ke-,te IF-ieza,iezazki-io,ie,da,gu,zu,o,e-ke-,te eza,itza-zu,zue,k
-        ieza,iezazki-io,ie,da,gu,o,e-zu,zue beza,bitza""",
+        ieza,iezazki-io,ie,da,gu,o,e-zu,zue""",
     "egon": """nago,hago,dago,gaude,zaude,zaudete,daude,bego,zegok,gaudek,nagok
         nengo,lego,geunde,zeunde,leude-,ke dago,lego-ki,zki-TO legoki-FOR-ke""",
     "joan": "noa,hoa,doa,goaz,zoaz,zoazte,doaz,lihoa,goazen doa-ki,zki-TO",
@@ -64,7 +64,7 @@ _PAST = {
     "edun": """WHO-ue,itue,ukee,ituzkee z,zen-ute,ituzte,ukete,ituzkete hue,hua,nia,zia,zitua
         nindu,gintu,zintu-e,da,gu,zu,zue,te,zte WHO-i,izki-FOR-,te,kee""",
     "edin": """nendi,zedi,ginteze,zinteze,ziteze ni,zi,nin-tekee zi,gin,zin-tezkee
-        zeki,zekizki-o,e,okee""",
+        zeki,zekizki-o,okee""",
     "ezan": "WHO-eza,itza-,te,kee,kete WHO-ieza,iezazki-io,ie,da,gu,zu,o,e-,te,kee,kete",
     "egon": "nengoe,zegoe,geunde,zeunde,zeundete,zeude zego-ki,zki-FOR",
     "joan": "nindoa,zihoa,gindoaze,zindoaze,zihoaze zihoa-ki,zki-FOR",

@@ -5,6 +5,7 @@ factor of three. The costs are estimates from the grammar, not counts from a cor
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 Endings = Mapping[str, int]
 
@@ -35,7 +36,7 @@ def cheapest(first: Endings, *others: Endings) -> dict[str, int]:
     return merged
 
 
-_BARE = {"": 0}
+BARE = {"": 0}
 _PLACE = costs("ko:0 tik:1 ra:1 rako:2 tiko:4 raino:4 rantz:4 rat:5 rainoko:6 ranzko:6 rantza:7")
 _GENITIVE = costs(
     "en:0 ekin:1 entzat:2 ekiko:3 entzako:3 engatik:3 engan:4 engana:4 engandik:4 enganako:5 "
@@ -56,7 +57,9 @@ _INDEFINITE_VOWEL = cheapest(
     after("ta", _PLACE, 5),
 )
 _INDEFINITE_CONSONANT = costs("i:5 ez:3 ezko:3 ik:3 tzat:4")
-_VOWEL = cheapest(_SINGULAR, _PLURAL, _INDEFINITE_VOWEL, {"an": 2}, after("", _PLACE, 2))
+# Words in -au may take a linking -e- like those in a consonant: gauean, gaueko.
+_LINKED = costs("an:2 ean:5 eko:5 etik:6 ez:4")
+_VOWEL = cheapest(_SINGULAR, _PLURAL, _INDEFINITE_VOWEL, _LINKED, after("", _PLACE, 2))
 _CONSONANT = cheapest(_SINGULAR, _PLURAL, _INDEFINITE_CONSONANT, {"ean": 2}, after("e", _PLACE, 2))
 
 # Names take no article, and those that end in a consonant often need no linking -e-.
@@ -70,8 +73,6 @@ _NAME_CONSONANT = cheapest(
     after("", _GENITIVE, 2),
     after("e", _PLACE, 2),
 )
-CASES = frozenset(_VOWEL | _CONSONANT | _NAME_VOWEL | _NAME_CONSONANT)
-"""Single case endings, with nothing stacked on them."""
 
 
 def _stack(cases: Endings, on_ko: Endings, on_en: Endings) -> dict[str, int]:
@@ -93,10 +94,10 @@ def declined(cases: Endings) -> dict[str, int]:
     return _stack(cases, _ON_KO, _ON_EN)
 
 
-AFTER_VOWEL = _ON_KO | _BARE
-AFTER_CONSONANT = _ON_EN | _BARE
+AFTER_VOWEL = _ON_KO | BARE
+AFTER_CONSONANT = _ON_EN | BARE
 # An organic -a merges with the article and drops in the plural, so these follow eliz, not eliza.
-AFTER_CLIPPED_A = cheapest(
+_AFTER_CLIPPED_A = cheapest(
     declined(
         cheapest(
             _SINGULAR, _PLURAL, after("a", _INDEFINITE_VOWEL), after("a", _PLACE, 2), {"an": 2}
@@ -104,20 +105,46 @@ AFTER_CLIPPED_A = cheapest(
     ),
     {"a": 0, "": 6},
 )
-NAME_AFTER_VOWEL = declined(cheapest(_NAME_VOWEL, after("", _VOWEL, 3))) | _BARE
-NAME_AFTER_CONSONANT = declined(cheapest(_NAME_CONSONANT, after("", _CONSONANT, 3))) | _BARE
 # In Bizkaia and Azpeitia the -a is an old article, which drops in Bizkaiko and Azpeitira.
-NAME_AFTER_CLIPPED_A = declined(cheapest(after("", _PLACE, 4), after("e", _PLACE, 5)))
-
-DEGREES = cheapest(
+NAME_AFTER_CLIPPED_A = declined(cheapest(after("", _PLACE, 4), after("e", _PLACE, 5), {"ean": 5}))
+# Comparative, superlative and excessive: handiago, handien, handiegi.
+_DEGREES = cheapest(
     after("ago", AFTER_VOWEL, 3), after("en", AFTER_CONSONANT, 2), after("egi", AFTER_VOWEL, 5)
 )
-"""Comparative, superlative and excessive: handiago, handien, handiegi."""
 
 
-def with_doubled_r(endings: Endings) -> dict[str, int]:
-    """The same endings for a stem such as zakur, whose r doubles before a vowel."""
-    return {
-        "r" + ending if ending[:1] in {"a", "e", "i", "o"} else ending: cost
-        for ending, cost in endings.items()
+class Shapes(NamedTuple):
+    """The endings of one word class, by how the root ends."""
+
+    vowel: Endings
+    consonant: Endings
+    doubling: Endings
+    """For a stem such as zakur, whose r doubles before a vowel."""
+    clipped_a: Endings | None = None
+
+    def after(self, letter: str) -> Endings:
+        return self.vowel if letter in "aeiouy" else self.consonant
+
+
+def _shapes(vowel: Endings, consonant: Endings, clipped_a: Endings | None = None) -> Shapes:
+    doubling = {
+        "r" + ending if ending.startswith(("a", "e", "i", "o")) else ending: cost
+        for ending, cost in consonant.items()
     }
+    return Shapes(vowel, consonant, doubling, clipped_a)
+
+
+NOUN = _shapes(AFTER_VOWEL, AFTER_CONSONANT, _AFTER_CLIPPED_A)
+ADJECTIVE = _shapes(
+    *(cheapest(cases, _DEGREES) for cases in (AFTER_VOWEL, AFTER_CONSONANT, _AFTER_CLIPPED_A))
+)
+# A bare name costs a little, so that zubia is "the bridge" before it is a surname.
+NAME = _shapes(
+    declined(cheapest(_NAME_VOWEL, after("", _VOWEL, 3))) | {"": 1},
+    declined(cheapest(_NAME_CONSONANT, after("", _CONSONANT, 3))) | {"": 1},
+)
+# An acronym declines as it is spoken, which its last letter does not show: EAJk, but LABek.
+_SPOKEN = cheapest(NAME.vowel, NAME.consonant, after("", AFTER_CONSONANT, 1))
+ACRONYM = Shapes(NAME.vowel, _SPOKEN, _SPOKEN)
+_PLACE_AND_DEGREE = declined(costs(":0 ko:2 go:2 tik:3 dik:3 danik:5 ago:3 xe:5 egi:5 rako:4 ra:5"))
+ADVERB = Shapes(_PLACE_AND_DEGREE, _PLACE_AND_DEGREE, _PLACE_AND_DEGREE)

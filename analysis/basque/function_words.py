@@ -1,17 +1,18 @@
 """The closed classes of Basque: pronouns, determiners, numerals, particles and plain adverbs."""
 
-# Each root's irregular forms, then the stems that take its case endings.
+# Each root's irregular forms, then the stems that take its case endings. The datives hiri and
+# zuri are left to the commoner words for city and white.
 PRONOUNS = {
     "ni": ("nik niri nire niregan nitaz niretzat", "nire nita"),
-    "hi": ("hik hiri hire hitaz", "hire"),
+    "hi": ("hik hire hitaz", "hire"),
     "gu": ("guk guri gure gutaz", "gure guta"),
-    "zu": ("zuk zuri zure zutaz", "zure zuta"),
+    "zu": ("zuk zure zutaz", "zure zuta"),
     "neu": ("neuk neuri neure", "neure"),
     "geu": ("geuk geuri geure", "geure"),
     "zeu": ("zeuk zeuri zeure", "zeure"),
     "zuek": ("zuei zuetaz zuekin zuentzat zuetako zuengan zuengana", ""),
     "hau": ("honek honi honen honetaz hauxe honexek huntan", "hone honexe honetxe"),
-    "hori": ("horrek horri horren horretaz horixe horrexek", "horre horrexe horretxe"),
+    "hori": ("horrek horri horren horretaz horixe horrexek horretantxe", "horre horrexe horretxe"),
     "hura": ("hark hari haren hartaz huraxe", "hare harta"),
     "hauek": ("hauei hauen hauetaz hauexek", "haue"),
     "horiek": ("horiei horien horietaz horiexek", "horie"),
@@ -22,7 +23,9 @@ PRONOUNS = {
     ),
     "beraiek": ("beraiei beraien beren", "beraie"),
     "eurak": ("eurek eurei euren", "eure"),
+    "bat": ("bati", ""),
     "batzuk": ("batzuek batzuei batzuen batzuez batzu batzutan", "batzue"),
+    "zeintzuk": ("zeintzuek", "zeintzue"),
     "nor": ("nork nori noren nortaz", "nore"),
     "inor": ("inork inori inoren inortaz", "inore"),
     "zer": ("zerk zeri zeren zerez zertaz", "zere zerta"),
@@ -44,6 +47,7 @@ QUANTIFIERS = """
     beste bertze guzti guzi asko gutxi gehiago gutxiago gehien gutxien gehiegi
     bakoitz zenbait hainbat
     hainbeste horrenbeste honenbeste zenbat zein edozein norbait zerbait elkar+ norbera anitz oro
+    zertxobait hainbertze
 """
 # These take only endings of place: atzoko, hemendik, oraingoa.
 ADVERBS = """
@@ -51,17 +55,14 @@ ADVERBS = """
     hemen hor han non inon nonbait noizbait laster ondo ongi gaizki hobeto urrun hurbil gertu
 """
 PARTICLES = """
-    eta edo edota ala baina bainan baino baizik ez ezta bai ere ba al ote omen ohi bederen
-    ordea berriz aldiz beraz bada ostera aitzitik alegia hots halere haatik halaber bestalde bestela
-    gainera hortaz horregatik horrenbestez behintzat behinik arren nahiz baldin alta
-    oso hain ia aski nahiko samar bezala bezain gabe bezalaxe ezik
-    hala horrela honela nola zergatik zelan nolabait inola halaxe
-    oraindik jada jadanik dagoeneko berriro behin maiz sarri sarritan askotan berehala
-    orduan ondoren lehenago geroago geroztik azkenean azkenik bertan bitartean aurretik
+    eta edo edota ala baina bainan baino baizik ez ezta bai ere ba al ote omen ohi bederen ordea
+    berriz aldiz beraz bada ostera aitzitik alegia hots halere haatik halaber bestalde bestela
+    gainera hortaz horregatik horrenbestez behintzat behinik arren nahiz baldin alta oso hain ia
+    aski nahiko samar bezala bezain gabe bezalaxe ezik hala horrela honela nola zergatik zelan
+    nolabait inola halaxe oraindik jada jadanik dagoeneko berriro behin maiz sarri sarritan
+    askotan berehala orduan ondoren lehenago geroago geroztik azkenean azkenik bertan bitartean
     agian beharbada akaso noski benetan guztiz erabat zeharo soilik bakarrik batere gutxienez
-    gehienez gehienbat batik bereziki zehar buruz zain ezin
-"""
-ADJECTIVES = """
-    azken lehen lehenengo hurrengo honako horrelako honelako halako nolako bezalako
-    bigarren hirugarren laugarren bosgarren seigarren
+    gehienez gehienbat batik bereziki zehar buruz zain pozik isilik alferrik bizirik gustura gora
+    behera aurrera atzera ordez ahala lehenik normalean gehienetan guztira askoz ezetz baietz
+    hiruzpalau
 """

@@ -3,6 +3,7 @@
 from rootdex.analysis.basque.declension import (
     AFTER_CONSONANT,
     AFTER_VOWEL,
+    Shapes,
     after,
     cheapest,
     costs,
@@ -11,15 +12,19 @@ from rootdex.analysis.basque.declension import (
 
 # In the other verbs in -i, such as ireki and jaiki, the -i belongs to the root.
 _SUFFIX_I = ("si", "zi", "xi", "li", "ni", "ri")
+IRREGULAR_VERBAL_NOUNS = {
+    "jazte": "jantzi",
+    "bizitze": "bizi",
+    "merezitze": "merezi",
+    "etsitze": "etsi",
+}
 
 
 def radical(participle: str) -> str:
     """The bare verb, as in `har dezake`: hartu gives har, and etorri gives etor."""
-    if participle.endswith(("tu", "du")) and len(participle) > 3:
+    if participle.endswith(("tu", "du", "rri")) and participle != "otu":
         return participle[:-2]
-    if participle.endswith("rri"):
-        return participle[:-2]
-    if participle.endswith(_SUFFIX_I) and participle != "bizi":
+    if participle.endswith(_SUFFIX_I):
         return participle[:-1]
     return participle
 
@@ -35,19 +40,20 @@ def verbal_noun(participle: str) -> str:
 
 
 # A participle declines like an adjective, but less often than a noun of the same spelling does.
-PARTICIPLE_AFTER_VOWEL = cheapest(
-    declined(costs("ko:1 ta:1 tako:1 riko:3 rik:3 z:2 ren:5 takoan:4 z:2")),
+_PARTICIPLE_VOWEL = cheapest(
+    declined(costs("ko:1 ta:1 tako:1 riko:3 rik:3 z:2 ren:5 takoan:4")),
     after("", AFTER_VOWEL, 2),
     after("ago", AFTER_VOWEL, 6),
     after("en", AFTER_CONSONANT, 5),
     {"": 0},
 )
-PARTICIPLE_AFTER_CONSONANT = cheapest(
+_PARTICIPLE_CONSONANT = cheapest(
     declined(costs("go:1 ko:1 da:1 dako:1 iko:3 ik:3 ez:2 en:4 dakoan:4 ki:6")),
     after("", AFTER_CONSONANT, 2),
     after("ago", AFTER_VOWEL, 6),
     {"": 0},
 )
+PARTICIPLE = Shapes(_PARTICIPLE_VOWEL, _PARTICIPLE_CONSONANT, _PARTICIPLE_CONSONANT)
 AFTER_VERBAL_NOUN = cheapest(
     declined(costs("n:0 ko:1 a:1 ra:2 an:3 ak:3 ke:4 ar:5 rakoan:4 kotan:4 arren:5 rik:3 az:4")),
     after("", AFTER_VOWEL, 2),
