@@ -13,7 +13,7 @@ from rootdex.classifier.fitting import Fitted
 from rootdex.classifier.lexicon import Lexicon
 from rootdex.classifier.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
 from rootdex.classifier.settings import Settings
-from rootdex.classifier.terms import Vocabulary, without_repeats
+from rootdex.classifier.terms import Vocabulary, numbered, without_repeats
 
 # What the words and stems may take in an ingest pipeline. Rarer words fall back on their stems.
 _WORD_BYTES, _STEM_BYTES = 4_500_000, 1_500_000
@@ -163,7 +163,7 @@ def _listed_words(settings: Settings, seen: list[str], terms: list[str]) -> tupl
         return [], np.empty((0, len(strategies)), np.int32)
     table = WordTable(terms)
     columns = np.column_stack(
-        [table.add(each.terms(language, words, lists)) for each in strategies]
+        [numbered(table, each.terms(language, words, lists)) for each in strategies]
     )
     return words, np.where(columns < len(terms), columns, -1).astype(np.int32)
 
@@ -171,10 +171,10 @@ def _listed_words(settings: Settings, seen: list[str], terms: list[str]) -> tupl
 def _commonest(names: list[str], frequencies: Numbers, columns: Ids, room: int) -> Numbers:
     """As many entries as fit. Equally frequent ones are cut by length, so order plays no part."""
     lengths = np.fromiter(map(len, names), np.int64, len(names))
-    sizes = 1.2 * lengths + 3 * (columns >= 0).sum(axis=1) + 10
+    sizes = lengths * 6 // 5 + 3 * (columns >= 0).sum(axis=1) + 10
     if sizes.sum() <= room:
         return np.arange(len(names))
     rank = -frequencies * 256 + lengths
     order = np.argsort(rank)
-    first_too_many = order[np.searchsorted(np.cumsum(sizes[order].round()), room * 0.99)]
+    first_too_many = order[np.searchsorted(np.cumsum(sizes[order]), room, side="right")]
     return np.flatnonzero(rank < rank[first_too_many])

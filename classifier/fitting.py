@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rootdex.analysis.word_table import Ids
 from rootdex.classifier.algorithms import ALGORITHMS, Linear
 from rootdex.classifier.arrays import Doubles, Features, Floats, Mask, Numbers, TermRows
 from rootdex.classifier.reductions import keeping, learn_weighting
@@ -47,7 +48,8 @@ def fit(
         if fitted.dimensions <= limit:
             return fitted
         # In steps, since terms that say the same share their weight until some of them go.
-        kept = _most_useful(features, fitted.linear.weights, max(limit, fitted.dimensions // 4))
+        count = max(limit, fitted.dimensions // 4)
+        kept = _most_useful(features, fitted.linear.weights, terms.vocabulary.title_columns, count)
         weighting = keeping(weighting, kept & (weighting.term_weights > 0), terms)
         del features
 
@@ -64,9 +66,11 @@ def _fit_present(features: Features, targets: Mask, settings: Settings) -> Linea
     return Linear(weights, bias)
 
 
-def _most_useful(features: Features, weights: Floats, count: int) -> Mask:
+def _most_useful(features: Features, weights: Floats, title_columns: Ids, count: int) -> Mask:
     """The columns that move the training articles' scores most."""
-    usefulness = weights.std(axis=1) * features.sum(axis=0) ** 0.5
+    usefulness = weights.std(axis=1) * np.sqrt(features.sum(axis=0))
+    titled = np.flatnonzero(title_columns >= 0)  # a title term is found through its term
+    usefulness[titled] = np.maximum(usefulness[titled], usefulness[len(title_columns) :])
     kept = np.zeros(len(weights), np.bool_)
     kept[np.argsort(-usefulness, kind="stable")[:count]] = True
     return kept

@@ -48,7 +48,7 @@ class Scorer:
 
     def of_texts(self, texts: Sequence[str], titles: Sequence[str]) -> Doubles:
         """Probabilities, articles by categories."""
-        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 200
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 200 + 4 * len(self.bias)
         sizes += np.fromiter(map(len, titles), np.int64, len(titles))
         characters = min(max(sizes.sum() // 4 + 1, _SMALLEST_PIECE), _LARGEST_PIECE)
         ends = np.flatnonzero(np.diff(np.cumsum(sizes) // characters)) + 1

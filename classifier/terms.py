@@ -14,7 +14,7 @@ from rootdex.classifier.corpus import Corpus
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.tally import Zone, in_column_order, tally
 
-# From this many distinct words summed over articles, a term seen once is noise.
+# From this many distinct words summed over articles, a term seen once or twice is noise.
 _RICH_CORPUS = 1_500_000
 # Training holds a few numbers for each term and category.
 _MAX_CELLS = 8_000_000
@@ -59,7 +59,7 @@ def count_terms(counts: WordCounts, corpus: Corpus, settings: Settings) -> TermC
     in_titles, in_texts = (_frequencies(z, corpus.rows, len(counts.words)) for z in (title, text))
     frequencies = in_titles + in_texts
     rich = algorithm.sharpens and frequencies.sum() >= _RICH_CORPUS
-    min_df = settings.min_df or (2 if rich else 1)
+    min_df = settings.min_df or (3 if rich else 1)
 
     table, word_terms = _analyse(counts.words, frequencies, settings)
     terms = table.words()
@@ -100,17 +100,25 @@ def without_repeats(word_columns: Ids) -> Ids:
     return np.column_stack(slots)
 
 
+def numbered(table: WordTable, terms: list[str]) -> Ids:
+    """Each term's number in the table, and -1 for the empty term of a dropped word."""
+    if all(terms):
+        return table.add(terms)
+    numbers = np.full(len(terms), -1, np.int32)
+    numbers[np.fromiter(map(bool, terms), np.bool_)] = table.add(list(filter(None, terms)))
+    return numbers
+
+
 def _analyse(words: list[str], frequencies: Numbers, settings: Settings) -> tuple[WordTable, Ids]:
     """The distinct terms, and words by strategies with a term's number or -1."""
     analyzer = Analyzer(settings.language, settings.effective_strategy, settings.word_lists)
-    table = WordTable([""])  # a dropped word's term is number 0
-    word_terms = np.zeros((len(words), len(analyzer.strategies)), np.int32)
+    table = WordTable()
+    word_terms = np.full((len(words), len(analyzer.strategies)), -1, np.int32)
     found = np.flatnonzero(frequencies)
     for start in range(0, len(found), _WORDS_AT_ONCE):
         some = found[start : start + _WORDS_AT_ONCE]
         for slot, terms in enumerate(analyzer.word_terms([words[word] for word in some.tolist()])):
-            word_terms[some, slot] = table.add(terms)
-    word_terms[word_terms == 0] = -1
+            word_terms[some, slot] = numbered(table, terms)
     return table, word_terms
 
 

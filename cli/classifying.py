@@ -27,7 +27,7 @@ ModelPath = Annotated[
 ]
 
 _BATCH_CHARACTERS = 8_000_000
-_ARTICLE_OVERHEAD = 300
+_BATCH_ARTICLES = 5000
 
 
 def train(
@@ -166,8 +166,8 @@ def _batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
     batch, size = [], 0
     for article in articles:
         batch.append(article)
-        size += len(article.text) + len(article.title) + _ARTICLE_OVERHEAD
-        if size >= _BATCH_CHARACTERS:
+        size += len(article.text) + len(article.title)
+        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_ARTICLES:
             yield batch
             batch, size = [], 0
     if batch:

@@ -21,7 +21,7 @@ from rootdex.classifier.arrays import Floats, offsets_of
 from rootdex.classifier.lexicon import Lexicon
 from rootdex.classifier.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
 
-LONGEST_TEXT = 900_000
+LONGEST_TEXT = 500_000
 """Characters of a field that are scored. Painless allows a million loop turns a call."""
 
 # Digits are the printable characters from here up, so that JSON takes a byte for each.

@@ -27,7 +27,7 @@ def fit_blend(features: Features, targets: Mask) -> Linear:
     weights, bias = _fit_focused_svm(features, targets)
     sample = features[:: max(1, len(targets) // _SAMPLE)]
     unit = _spread(sample, weights)
-    trust = min(1.0, max(0.3, (_SCARCE / max(features.nnz, 1)) ** 0.5))
+    trust = min(1.0, max(0.25, (_SCARCE / max(features.nnz, 1)) ** 0.75))
     # Bayes is worked out here since importing scikit-learn takes longer than the whole fit.
     sums = np.maximum(category_sums(features, targets), 0)
     totals = row_sums(sums)[:, None]
