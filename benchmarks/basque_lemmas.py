@@ -47,20 +47,24 @@ def load_rootdex_readings() -> Analyse:
     return load().readings
 
 
+def piped(command: list[str], text: str) -> str:
+    return subprocess.run(
+        command, input=text, capture_output=True, encoding="utf-8", check=True
+    ).stdout
+
+
 def apertium(words: Sequence[str]) -> tuple[list[str], list[bool]]:
     """Each word's lemma and whether it is a noun. An unknown word counts as a name."""
     stream = "".join(re.sub(r"[^\w.,-]", "", word) + " \0" for word in words)
-    for command in (
-        ["lt-proc", "-z", str(APERTIUM / "eu-es.automorf.bin")],
-        ["apertium-tagger", "-z", "-g", str(APERTIUM / "eu-es.prob")],
-    ):
-        stream = subprocess.run(
-            command, input=stream, capture_output=True, encoding="utf-8", check=True
-        ).stdout
+    stream = piped(["lt-proc", "-z", str(APERTIUM / "eu-es.automorf.bin")], stream)
+    # The tagger passes over brackets, and so sees each word in its context.
+    tagger = ["apertium-tagger", "-g", str(APERTIUM / "eu-es.prob")]
+    stream = piped(tagger, stream.replace("\0", "[|]"))
     lemmas, nouns = [], []
-    for answer in stream.split("\0")[: len(words)]:
-        units = re.findall(r"\^\*?([^<$]*)(?:<(\w+)>)?", answer)
-        lemmas.append("-".join(lemma for lemma, _ in units if lemma != "-"))
+    for answer in stream.split("[|]")[: len(words)]:
+        units = re.findall(r"\^\*?(?:ba(?:<\w+>)+\+)?([^<$]*)(?:<(\w+)>)?", answer)
+        # The data writes the verb ukan as edun.
+        lemmas.append(" ".join("edun" if lemma == "ukan" else lemma for lemma, _ in units))
         nouns.append(any(tag in {"n", "np", ""} for _, tag in units))
     return lemmas, nouns
 

@@ -19,6 +19,7 @@ NOUNS = """
     su mundu leku toki gune ate mahai eliza buru esku begi oin osasun indar+ diru euro milioi datu
     sari joko jokalari partida gol txapeldun saio lehia eztabaida arreta gerra bake arma polizia
     sare eremu arlo sail proiektu plan
+    musikari politikari enpresari kazetari kide
 """
 ADJECTIVES = """
     on txar+ handi txiki berri zahar+ gazte nagusi luze labur+ motz zabal estu polit eder+ zail

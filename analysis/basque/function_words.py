@@ -39,6 +39,28 @@ tzako:3 gatik:2 ngatik:3
     gan:3 ngan:3 gana:3 ngana:3 gandik:3 ngandik:3 ganako:4 nganako:4 tan:1 tako:1 tatik:1 tara:1
     tarako:1 taraino:4 tarik:4 ko:2 tik:2 ra:2 rako:2 na:3 nak:3 ren:5 aren:4 ari:4 arekin:4"""
 
+# Nouns of place, in the forms that serve as postpositions: etxearen aurrean, "before the house".
+POSTPOSITIONS = {
+    "arte": "arte artean arteko artetik",
+    "aurre": "aurrean aurretik aurreko",
+    "atze": "atzean atzetik atzeko",
+    "gain": "gain gainean gaineko gainetik",
+    "azpi": "azpian azpitik azpiko",
+    "barru": "barru barruan barruko barrutik",
+    "barne": "barne barnean barneko",
+    "inguru": "inguru inguruan inguruko",
+    "ondo": "ondoan",
+    "oste": "ostean osteko",
+    "alde": "alde aldeko",
+    "aurka": "aurka aurkako",
+    "kontra": "kontra kontrako",
+    "bide": "bidez bidezko",
+    "bitarte": "bitarte bitartez",
+    "arabera": "arabera araberako",
+    "esker": "esker",
+    "kanpo": "kanpo",
+}
+
 # These decline like nouns.
 QUANTIFIERS = """
     bat bi hiru lau bost sei zazpi zortzi bederatzi hamar+ hamaika hamabi hamahiru hamalau hamabost

@@ -34,6 +34,8 @@ def _add_function_words(lexicon: Lexicon) -> None:
     for root, (forms, stems) in function_words.PRONOUNS.items():
         lexicon.add([root, *forms.split()], Paradigm(BARE, 1, "other", 0, root))
         lexicon.add(stems.split(), Paradigm(cases, 1, "other", 0, root))
+    for root, forms in function_words.POSTPOSITIONS.items():
+        lexicon.add(forms.split(), Paradigm(BARE, 1, "other", 0, root))
     lexicon.add_declined(function_words.QUANTIFIERS.split(), NOUN, 1, "other")
     lexicon.add_declined(function_words.ADVERBS.split(), ADVERB, 1, "other")
 

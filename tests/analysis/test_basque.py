@@ -88,7 +88,7 @@ def test_an_ambiguous_word_has_each_root():
 
 
 def test_word_classes_choose_nouns_and_content():
-    text = "EAJk Bilbon etxe handia erosi du 2024an, baina ez da hemen"
+    text = "EAJk Bilbon etxe handia erosi du 2024an, baina ez da horren aurrean"
     assert Analyzer("eu", "lemma+nouns").terms(text) == ["eaj", "bilbo", "etxe"]
     assert Analyzer("eu", "lemma+content").terms(text) == ["eaj", "bilbo", "etxe", "handi", "erosi"]
 
