@@ -1,5 +1,4 @@
 import os
-from contextlib import suppress
 from uuid import uuid4
 
 import pytest
@@ -51,12 +50,8 @@ def cluster(cluster_url):
 @pytest.fixture
 def index_name(cluster):
     """A new name. Indexes and pipelines that hold it are deleted after the test."""
-    from rootdex.indexer.cluster import NotFound
+    from support.servers import delete_named
 
     name = f"test-{uuid4().hex[:12]}"
     yield name
-    # Elasticsearch deletes indexes only by their full names.
-    for index in cluster.request("GET", f"*{name}*", "_alias", expand_wildcards="all"):
-        cluster.request("DELETE", index)
-    with suppress(NotFound):
-        cluster.request("DELETE", "_ingest", "pipeline", f"*{name}*")
+    delete_named(cluster, name)

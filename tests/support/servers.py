@@ -2,13 +2,14 @@
 
 import os
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.wait_strategies import HttpWaitStrategy
 
 import docker
+from rootdex.indexer.cluster import NotFound
 from rootdex.indexer.node import Node
 from rootdex.indexer.node.lifecycle import DEFAULT_VERSION
 
@@ -60,3 +61,12 @@ def temporary_node(**options):
             yield node
         finally:
             node.stop()
+
+
+def delete_named(cluster, name):
+    """Delete the indexes and pipelines whose names hold `name`."""
+    # Elasticsearch deletes indexes only by their full names.
+    for index in cluster.request("GET", f"*{name}*", "_alias", expand_wildcards="all"):
+        cluster.request("DELETE", index)
+    with suppress(NotFound):
+        cluster.request("DELETE", "_ingest", "pipeline", f"*{name}*")
