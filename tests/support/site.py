@@ -1,15 +1,14 @@
 """The web app on a loopback port, over archives made from the bundled samples."""
 
 import threading
-from contextlib import contextmanager, suppress
-from importlib.resources import files
+from contextlib import contextmanager
 from uuid import uuid4
 
 import httpx
 
-from rootdex.indexer import Archive, Article, read_articles
-from rootdex.indexer.cluster import NotFound
+from rootdex.indexer import Archive, Article
 from rootdex.web import server
+from support.servers import delete_named
 
 MARKUP_CATEGORY = "<img src=x onerror=\"window.ran=1\"> & 'co'"
 MARKUP = Article(
@@ -32,10 +31,6 @@ MISLABELLED = Article(
 )
 
 
-def sample(language="tr"):
-    return list(read_articles([str(files("rootdex.indexer") / "samples" / f"{language}.jsonl")]))
-
-
 @contextmanager
 def temporary_archive(cluster, articles, language="tr"):
     archive = Archive(f"test-{uuid4().hex[:12]}", cluster)
@@ -43,10 +38,7 @@ def temporary_archive(cluster, articles, language="tr"):
         archive.index(articles, language)
         yield archive
     finally:
-        for index in cluster.request("GET", f"{archive.name}*", "_alias", expand_wildcards="all"):
-            cluster.request("DELETE", index)
-        with suppress(NotFound):
-            cluster.request("DELETE", "_ingest", "pipeline", f"{archive.name}*")
+        delete_named(cluster, archive.name)
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 import pytest
 
-from support.site import MARKUP, MISLABELLED, sample, serving, temporary_archive
+from support.archives import samples
+from support.site import MARKUP, MISLABELLED, serving, temporary_archive
 
 
 @pytest.fixture(scope="module")
 def archive(cluster):
     """One for each test file. Tests undo what they change in it."""
-    with temporary_archive(cluster, [*sample(), MARKUP, MISLABELLED]) as made:
+    with temporary_archive(cluster, [*samples(), MARKUP, MISLABELLED]) as made:
         yield made
 
 

@@ -1,10 +1,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from rootdex.indexer import Archive, Query
-from support.site import MARKUP, MISLABELLED, sample, serving, temporary_archive
+from support.archives import samples
+from support.site import MARKUP, MISLABELLED, serving, temporary_archive
 
 SPORT = "Takım maçı son dakikada attığı golle kazandı."
 
@@ -34,7 +36,7 @@ def test_cursors_reach_every_article_once(client):
         found = client.get("/api/search", params={"size": 25, "after": after}).json()
         ids += [hit["id"] for hit in found["hits"]]
         after = found["next"]
-    assert len(ids) == len(set(ids)) == found["total"] == len(sample()) + 2
+    assert len(ids) == len(set(ids)) == found["total"] == len(samples()) + 2
 
 
 def test_many_clients_get_their_own_answers(client, archive):
@@ -112,10 +114,9 @@ def test_a_wrong_label_is_the_most_doubted(client):
 
 
 def test_corrections_train_a_first_model_that_is_used_without_a_restart(cluster):
-    articles = [each for each in sample("eu") if each.categories][:20]
+    articles = [each for each in samples("eu") if each.categories][:20]
     labels = {article.id: article.categories[0] for article in articles}
-    for article in articles:
-        article.categories = ()
+    articles = [replace(article, categories=()) for article in articles]
     text = {"text": articles[0].text}
     with (
         temporary_archive(cluster, articles, "eu") as archive,

@@ -8,8 +8,9 @@ import pytest
 
 from rootdex.indexer import Archive
 from rootdex.indexer.cluster import Cluster
+from support.archives import samples
 from support.proxy import Answer, Before, FaultyProxy
-from support.site import MISLABELLED, sample, serving, temporary_archive
+from support.site import MISLABELLED, serving, temporary_archive
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_slow_cross_validation_shows_progress_and_holds_up_nothing(cluster_url, 
 
 
 def test_a_renamed_category_has_its_new_name_everywhere(cluster):
-    with temporary_archive(cluster, sample()) as archive, serving(archive) as client:
+    with temporary_archive(cluster, samples()) as archive, serving(archive) as client:
         archive.rename_categories(["spor"], "Müsabaka")
         text = {"text": "Takım maçı kazandı."}
         for reply in (
@@ -88,7 +89,7 @@ def test_a_renamed_category_has_its_new_name_everywhere(cluster):
 
 
 def test_an_adopted_index_needs_no_title_or_date(cluster, index_name):
-    for number, article in enumerate(sample()[:30]):
+    for number, article in enumerate(samples()[:30]):
         source = {"body": article.text, "desk": list(article.categories), "by": {"ids": [1, 2]}}
         cluster.request("PUT", index_name, "_doc", f"a/{number}", body=source)
     archive = Archive(index_name, cluster)
