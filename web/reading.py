@@ -71,7 +71,8 @@ def _reasons(explanation: Explanation) -> list[Reason]:
     merged: list[Reason] = []
     for evidence in [*explanation.terms_for, *explanation.terms_against]:
         related = [each for each in merged if not set(each.words).isdisjoint(evidence.words)]
-        words = dict.fromkeys(word for each in (*related, evidence) for word in each.words)
+        earlier = [word for each in related for word in each.words]
+        words = dict.fromkeys([*earlier, *evidence.words])
         weight = evidence.weight + sum(each.weight for each in related)
         merged = [*(each for each in merged if each not in related), Reason(list(words), weight)]
     merged.sort(key=lambda reason: -reason.weight)
