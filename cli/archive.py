@@ -1,5 +1,7 @@
 """`demo`, `index`, `refresh`, `adopt` and `rebuild`."""
 
+import signal
+import sys
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Annotated, Any
@@ -175,6 +177,8 @@ def rebuild(
     """
     archive = open_archive(name, cluster)
     lists = word_lists.read(archive.language)
+    # As for Ctrl-C, so that `timeout` or a stopping container leaves no write block behind.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     report = archive.rebuild(
         strategy, word_lists=lists, sizing=sizing.sizing(), replace_index=replace
     )

@@ -114,7 +114,9 @@ def correct(
     article = (
         archive.correct(article_id, *category) if category else archive.undo_correction(article_id)
     )
-    show_json(article) if as_json else show(f"{article_id} is now under {article['topic']}.")
+    topic = article["topic"] or "no category"
+    listed = ", ".join(topic) if isinstance(topic, list) else topic
+    show_json(article) if as_json else show(f"{article_id} is now under {listed}.")
 
 
 def delete(
@@ -134,12 +136,11 @@ def delete(
         ids = [line.strip() for line in read_lines("-", archive.language) if line.strip()]
     missing = archive.delete(ids)
     deleted = len(set(ids)) - len(missing)
-    show_json({"deleted": deleted, "missing": missing}) if as_json else show(
-        f"Deleted {deleted:,}."
-    )
+    report = {"deleted": deleted, "missing": missing}
+    show_json(report) if as_json else show(f"Deleted {deleted:,}.")
     if missing:
         listed = ", ".join(map(repr, missing[:_MISSING_SHOWN]))
-        raise RootdexError(f"{len(missing):,} ids are not in {name}: {listed}. Check them.")
+        raise RootdexError(f"Not in {name} ({len(missing):,}): {listed}. Check the ids.")
 
 
 COMMANDS = [models, categories, correct, delete]

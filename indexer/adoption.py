@@ -8,7 +8,7 @@ from rootdex.analysis.language import get_language
 from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.cluster import Cluster
 from rootdex.indexer.fields import BOOKKEEPING, Fields
-from rootdex.indexer.layout import Layout, read_mapping, stored_layout, write_layout
+from rootdex.indexer.layout import Layout, is_copy, read_mapping, stored_layout, write_layout
 from rootdex.indexer.mappings import ADDED_PROPERTIES, added_properties, mapped_fields
 from rootdex.indexer.pipelines import install_labelling, install_outer
 from rootdex.indexer.progress import Progress
@@ -16,7 +16,9 @@ from rootdex.indexer.store import Store
 
 _PREFIX = "rootdex_"
 _REQUIRED = ("text", "category")
-_SOURCE_SETTINGS = ("index.mapping.source.mode", "index.derived_source.enabled")
+_WITHOUT_VALUES = ("alias", "object", "nested")
+_SOURCE_SETTINGS = ("index.mapping.source.mode", "index.derived_source.enabled", "index.mode")
+_WITHOUT_SOURCE = {"synthetic", "disabled", "true", "logsdb", "time_series"}
 
 
 def adopt(
@@ -31,20 +33,20 @@ def adopt(
     get_language(language)
     index, mapping = read_mapping(cluster, name)
     earlier = stored_layout(index, mapping)
-    if earlier and earlier.strategy:
-        raise RootdexError(f"rootdex made {name} itself. Run `rootdex refresh --index {name}`.")
-    if earlier and earlier.language != language:
-        raise RootdexError(f"{name} was adopted as {earlier.language}. Give that language.")
-    mapped = mapped_fields(mapping)
-    store = Store(cluster, earlier or Layout(name, index, language, None, adopted=True), progress)
+    layout = Layout(name, index, language, None, word_lists, adopted=True)
+    if earlier:
+        layout = _again(cluster, earlier, layout)
+    store = Store(cluster, layout, progress)
+    _require_whole_index(store, mapping)
     _require_whole_source(store, mapping)
     store.require_writable()
 
-    prefix = earlier.fields.prefix if earlier else _free_prefix(store, mapped)
-    layout = replace(store.layout, fields=_fields(mapped, paths, prefix), word_lists=word_lists)
-    final = store.settings("index.final_pipeline").get("index.final_pipeline")
-    if final not in (None, "_none", layout.pipeline):
-        layout = replace(layout, earlier_pipeline=final)
+    fields = _fields(mapped_fields(mapping), paths, earlier.fields if earlier else None)
+    prefix = earlier.fields.prefix if earlier else _free_prefix(store, mapping)
+    layout = replace(layout, fields=replace(fields, prefix=prefix))
+    final = store.settings("index.final_pipeline").get("index.final_pipeline", "_none")
+    if final not in (layout.pipeline, (earlier or layout).pipeline):
+        layout = replace(layout, earlier_pipeline=None if final == "_none" else final)
     write_layout(cluster, layout, added_properties(layout.fields))
     store = replace(store, layout=layout)
     install_labelling(store)
@@ -56,14 +58,43 @@ def adopt(
     return store
 
 
+def _again(cluster: Cluster, earlier: Layout, asked: Layout) -> Layout:
+    """Adopting again finishes a killed run, names further fields, or takes on a copy."""
+    name = asked.name
+    if not earlier.adopted:
+        raise RootdexError(f"rootdex made {name} itself. Run `rootdex refresh --index {name}`.")
+    if earlier.language != asked.language:
+        raise RootdexError(f"{name} was adopted as {earlier.language}. Give that language.")
+    if asked.word_lists not in (WordLists(), earlier.word_lists):
+        if earlier.strategy:
+            raise RootdexError(f"Give new word lists to `rootdex rebuild --index {name}` instead.")
+        earlier = replace(earlier, word_lists=asked.word_lists)
+    if is_copy(cluster, earlier):
+        return replace(earlier, name=name, uid=asked.uid, closing_for=None)
+    return earlier
+
+
+def _require_whole_index(store: Store, mapping: dict[str, Any]) -> None:
+    name, index = store.layout.name, store.layout.index
+    if mapping.get("_data_stream_timestamp", {}).get("enabled"):
+        raise RootdexError(
+            f"{name} is a data stream, whose documents cannot be updated. Index the articles "
+            "with `rootdex index` under another name instead."
+        )
+    alias = store.cluster.request("GET", index, "_alias")[index]["aliases"].get(name, {})
+    # The pipeline would serve the whole index, and a rebuild would copy only the part.
+    if alias.keys() & {"filter", "index_routing", "search_routing"}:
+        raise RootdexError(f"The alias {name} shows only a part of {index}. Adopt {index} itself.")
+
+
 def _require_whole_source(store: Store, mapping: dict[str, Any]) -> None:
     source = mapping.get("_source", {})
-    rebuilt = {source.get("mode"), *store.settings(*_SOURCE_SETTINGS).values()}
+    modes = {source.get("mode"), *store.settings(*_SOURCE_SETTINGS).values()}
     if (
         source.get("enabled") is False
         or source.get("includes")
         or source.get("excludes")
-        or {str(value).lower() for value in rebuilt} & {"synthetic", "disabled", "true"}
+        or {str(mode).lower() for mode in modes} & _WITHOUT_SOURCE
     ):
         raise RootdexError(
             f"{store.layout.name} does not keep its whole _source, so adding a category to a "
@@ -72,11 +103,11 @@ def _require_whole_source(store: Store, mapping: dict[str, Any]) -> None:
         )
 
 
-def _free_prefix(store: Store, mapped: dict[str, Any]) -> str:
+def _free_prefix(store: Store, mapping: dict[str, Any]) -> str:
     """Under `dynamic: false` a field can be in the documents and not in the mapping."""
     names = [*ADDED_PROPERTIES, "roots"]
     wanted = [BOOKKEEPING, *names, *(_PREFIX + name for name in names)]
-    taken = set(mapped)
+    taken = {*mapping.get("properties", ()), *mapping.get("runtime", ())}
     store.make_searchable()
     for page in store.read(_source=wanted):
         taken.update(key.partition(".")[0] for hit in page for key in hit.get("_source", ()))
@@ -89,12 +120,13 @@ def _free_prefix(store: Store, mapped: dict[str, Any]) -> str:
     )
 
 
-def _fields(mapped: dict[str, Any], paths: dict[str, str | None], prefix: str) -> Fields:
-    leaves = {path: each.get("type") for path, each in mapped.items() if "properties" not in each}
-    nested = tuple(path for path, each in mapped.items() if each.get("type") == "nested")
+def _fields(mapped: dict[str, Any], paths: dict[str, str | None], earlier: Fields | None) -> Fields:
+    kinds = {path: each.get("type", "object") for path, each in mapped.items()}
+    leaves = {path: kind for path, kind in kinds.items() if kind not in _WITHOUT_VALUES}
+    nested = tuple(path for path, kind in kinds.items() if kind == "nested")
     found: dict[str, Any] = {}
     for role, given in paths.items():
-        path = given or role
+        path = given or getattr(earlier, role, None) or role
         usable = path in leaves
         if role == "date":
             usable = leaves.get(path) == "date" and not path.startswith(
@@ -107,4 +139,4 @@ def _fields(mapped: dict[str, Any], paths: dict[str, str | None], prefix: str) -
                 f"--{role}-field. Its fields are: {listed or 'none'}."
             )
         found[role] = path if usable else None
-    return Fields(**found, prefix=prefix, nested=nested)
+    return Fields(**found, nested=nested)

@@ -163,13 +163,9 @@ class Archive:
 
     def roll_back(self, version: str | None = None) -> "WriteBack":
         """Make an earlier model live, by default the one before, and relabel by it."""
-        from rootdex.indexer.refreshing import apply_live_model
-        from rootdex.indexer.survey import survey
+        from rootdex.indexer.refreshing import roll_back
 
-        store = self._open()
-        store.require_writable()
-        Registry(store).roll_back(version)
-        return apply_live_model(store, survey(store))
+        return roll_back(self._open(), version)
 
     def doubted_labels(self, size: int = 20) -> list[Source]:
         """Articles whose label a model that never saw them doubts most, each with `_doubt`.

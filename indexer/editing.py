@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier.categories import category_key
-from rootdex.indexer.cluster import Action
+from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.documents import (
     answer_in,
     article_of,
@@ -21,8 +21,14 @@ from rootdex.indexer.pipelines import install_labelling
 from rootdex.indexer.query import any_of
 from rootdex.indexer.readers.limits import CATEGORY_CHARACTERS
 from rootdex.indexer.registry import Registry, now
-from rootdex.indexer.store import Hit, Store, require_accepted, routing_of, unless_changed
-from rootdex.indexer.survey import entry_of
+from rootdex.indexer.store import (
+    Hit,
+    Store,
+    address_of,
+    require_accepted,
+    routing_of,
+    unless_changed,
+)
 from rootdex.indexer.write_back import chunks, mend
 
 _CONFLICT_ROUNDS = 20
@@ -37,7 +43,7 @@ class BadEdit(RootdexError):  # noqa: N818
 
 
 def read_article(store: Store, article_id: str) -> Hit:
-    for hit in store.find([article_id]) if article_id else ():
+    for hit in store.find([article_id]):
         return hit
     raise NoSuchArticle(f"{store.layout.name} has no article {article_id!r}. Check the id.")
 
@@ -51,6 +57,7 @@ def described(store: Store, hit: Hit) -> Source:
 def correct(store: Store, article_id: str, categories: Sequence[str]) -> Source:
     names = [_checked(name) for name in categories]
     fields = store.layout.fields
+    read_article(store, article_id)  # a mistyped id must not leave a new category behind
     spellings = (
         Registry(store)
         .change(lambda state: replace(state, spellings=state.spellings.widened([names])))
@@ -79,6 +86,7 @@ def undo_correction(store: Store, article_id: str) -> Source:
 def delete(store: Store, ids: Sequence[str]) -> list[str]:
     """Gives the ids that were not there."""
     store.require_writable()
+    store.make_searchable()  # a routed document is found only by a search
     missing = []
     for chunk in chunks(list(dict.fromkeys(ids)), 1000):
         hits = store.find(chunk)
@@ -96,6 +104,8 @@ def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
     store.require_writable()
     store.make_searchable()
     holders = [layout.fields.added(name) for name in ("topic", "predicted_category")]
+    # An adopted index's own field belongs to the program that writes it.
+    holders += [] if layout.adopted else [layout.fields.category]
     listing = {
         "size": 0,
         "aggs": {f: {"terms": {"field": f, "size": MAX_CATEGORIES}} for f in holders},
@@ -115,13 +125,14 @@ def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
     spellings = state.spellings
     outdated = [name for name in topics if spellings.of(name) == new_name and name != new_name]
     query = any_of([{"terms": {field: outdated}} for field in holders])
-    labeller, concerned = Labeller(layout, spellings, model), 0
+    labeller, concerned, result = Labeller(layout, spellings, model), 0, BulkResult()
     with store.progress.task("Renaming", store.count(query)) as advance:
-        for page in store.read(query=query):
-            entries = [entry_of(store, hit, article_of(layout, hit)) for hit in page]
-            mend(store, labeller, entries, advance, rename_labels=True)
+        for page in store.read(query=query, _source=False):
+            addresses = list(map(address_of, page))
+            result.add(mend(store, labeller, addresses, advance, rename_labels=not layout.adopted))
             concerned += len(page)
     store.make_searchable()
+    require_accepted(result)
     return concerned
 
 

@@ -65,6 +65,8 @@ def text_at(source: Source, path: str | None) -> str:
 def change_at(source: Source, path: str, value: Any) -> Source:
     """A partial document that sets `path`, spelled the way `source` already spells it."""
     if path in source or "." not in path:
+        if isinstance(source.get(path), list) and not isinstance(value, list):
+            value = [] if value is None else [value]  # the program that wrote it expects a list
         return {path: value}
     parents = [key for key in source if path.startswith(f"{key}.")]
     parent = max(parents, key=len, default=path.partition(".")[0])

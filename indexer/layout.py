@@ -1,6 +1,7 @@
 """What an index says about itself, and the names of the things that go with it."""
 
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from uuid import uuid4
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.word_lists import WordLists
-from rootdex.indexer.cluster import Cluster, NotFound
+from rootdex.indexer.cluster import Cluster, Conflict, NotFound
 from rootdex.indexer.fields import BOOKKEEPING, Fields
 
 FORMAT = 1
@@ -109,7 +110,21 @@ def read_mapping(cluster: Cluster, name: str) -> tuple[str, dict[str, Any]]:
 
 def stored_layout(index: str, mapping: dict[str, Any]) -> Layout | None:
     meta = mapping.get("_meta", {}).get(BOOKKEEPING)
-    return Layout.from_meta(index, meta) if meta else None
+    try:
+        return Layout.from_meta(index, meta) if meta else None
+    except (KeyError, TypeError, ValueError) as error:
+        raise RootdexError(
+            f"`_meta.{BOOKKEEPING}` in the mapping of {index} is not as rootdex wrote it. Restore "
+            "it, or index the articles under another name."
+        ) from error
+
+
+def is_copy(cluster: Cluster, layout: Layout) -> bool:
+    """Whether the archive's name leads elsewhere, as for a clone or a renamed snapshot."""
+    try:
+        return read_mapping(cluster, layout.name)[0] != layout.index
+    except NoSuchArchive:
+        return True
 
 
 def read_layout(cluster: Cluster, name: str) -> Layout:
@@ -119,8 +134,11 @@ def read_layout(cluster: Cluster, name: str) -> Layout:
             f"rootdex did not make the index {name!r}, and leaves it alone. Choose another name, "
             f"or take it on with `rootdex adopt --index {name}`."
         )
-    if layout.name != name and read_mapping(cluster, layout.name)[0] != layout.index:
-        raise RootdexError(f"{name!r} is a copy of the archive {layout.name!r}. Use that name.")
+    if layout.name != name and is_copy(cluster, layout):
+        raise RootdexError(
+            f"{name!r} is a copy of the archive {layout.name!r}. Use that name, and if it should "
+            "be this copy, point that alias at it first."
+        )
     return layout
 
 
@@ -128,6 +146,20 @@ def write_layout(
     cluster: Cluster, layout: Layout, properties: dict[str, Any] | None = None
 ) -> None:
     # The engine replaces `_meta` whole, and some of it may be the user's.
-    meta = read_mapping(cluster, layout.index)[1].get("_meta", {})
+    index, mapping = read_mapping(cluster, layout.index)
+    if index != layout.index:
+        raise RootdexError(f"{layout.name} was rebuilt meanwhile. Run this again.")
+    meta = mapping.get("_meta", {})
     body = {"_meta": meta | {BOOKKEEPING: layout.to_meta()}, "properties": properties or {}}
     cluster.request("PUT", layout.index, "_mapping", body=body)
+
+
+def create_side_index(cluster: Cluster, index: str, body: dict[str, Any]) -> None:
+    """One that clients must not meet, although the user's index templates may match its name."""
+    settings = body["settings"] | {"default_pipeline": "_none", "final_pipeline": "_none"}
+    with suppress(Conflict):  # made by another run, or by this request's own first attempt
+        cluster.request("PUT", index, body=body | {"settings": settings})
+    for alias in cluster.request("GET", index, "_alias")[index]["aliases"]:
+        if alias not in body.get("aliases", ()):
+            with suppress(NotFound):
+                cluster.request("DELETE", index, "_alias", alias)

@@ -1,13 +1,27 @@
 """Copies an archive into a new index, round by round, while clients go on writing to it."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from rootdex.indexer.cluster import Action
-from rootdex.indexer.documents import answer_in, article_of
+from rootdex.indexer.documents import Answer, article_of
+from rootdex.indexer.fields import BOOKKEEPING
 from rootdex.indexer.labelling import Labeller
-from rootdex.indexer.registry import Registry
-from rootdex.indexer.store import Hit, Store, address_of, require_accepted, routing_of
+from rootdex.indexer.query import any_of
+from rootdex.indexer.spellings import Spellings
+from rootdex.indexer.store import (
+    Hit,
+    Store,
+    address_of,
+    require_accepted,
+    routing_of,
+    written_after,
+)
 from rootdex.indexer.threads import map_ahead
+from rootdex.indexer.write_back import chunks
+
+_STRETCHES = 2000
+_RANGES_A_QUERY = 500
 
 _Key = tuple[str, str | None]
 
@@ -15,7 +29,7 @@ _Key = tuple[str, str | None]
 class Mirror:
     def __init__(self, source: Store, target: Store) -> None:
         self._source, self._target = source, target
-        self._labeller = Labeller(target.layout, Registry(source).state().spellings, None)
+        self._labeller = Labeller(target.layout, Spellings(), None)
         self._copied: dict[_Key, tuple[int, int]] = {}
         self._checkpoint: int | None = None
 
@@ -25,14 +39,12 @@ class Mirror:
     def catch_up(self, on_done: Callable[[int], None]) -> int:
         """Gives the number of changes. Under a write block it leaves the two indexes equal."""
         source = self._source
-        checkpoint = self._read_checkpoint()
+        checkpoint = source.checkpoint()
         source.make_searchable()
         if self._checkpoint is None:
             pages = source.read()
         else:
-            recent = source.read(
-                query={"range": {"_seq_no": {"gt": self._checkpoint}}}, _source=False
-            )
+            recent = source.read(query=written_after(self._checkpoint), _source=False)
             pages = (
                 source.fetch([address_of(h) for h in page if self._is_new(h)]) for page in recent
             )
@@ -46,16 +58,6 @@ class Mirror:
             changes += self._follow_deletes()
         return changes
 
-    def _read_checkpoint(self) -> int:
-        """A sequence number up to which every copy of every shard has taken all writes."""
-        source = self._source
-        stats = source.cluster.request("GET", source.layout.index, "_stats", "docs", level="shards")
-        shards = stats["indices"].get(source.layout.index, {}).get("shards", {})
-        marks = [copy.get("seq_no", {}) for copies in shards.values() for copy in copies]
-        if len(shards) < source.shards():
-            return -1
-        return int(min(mark.get("global_checkpoint", -1) for mark in marks))
-
     def _is_new(self, hit: Hit) -> bool:
         return self._copied.get(_key(hit)) != (hit["_seq_no"], hit["_primary_term"])
 
@@ -63,11 +65,17 @@ class Mirror:
         layout = self._source.layout
         sources = [hit["_source"] for hit in hits]
         articles = [article_of(layout, hit) for hit in hits]
-        answers = [answer_in(layout, source) for source in sources]
-        added = self._labeller.added_fields(articles, sources, answers)
+        added = self._labeller.added_fields(articles, sources, [Answer()] * len(hits))
+        # Labels are copied as they are, since a refresh or a rename may be changing them.
+        anew = (layout.fields.added("roots"), BOOKKEEPING)
         self._copied.update((_key(hit), (hit["_seq_no"], hit["_primary_term"])) for hit in hits)
         return [
-            Action("index", hit["_id"], hit["_source"] | fields, routing_of(hit))
+            Action(
+                "index",
+                hit["_id"],
+                hit["_source"] | {name: fields[name] for name in anew},
+                routing_of(hit),
+            )
             for hit, fields in zip(hits, added, strict=True)
         ]
 
@@ -76,9 +84,26 @@ class Mirror:
         return len(actions)
 
     def _follow_deletes(self) -> int:
-        gone = set(self._copied)
-        for page in self._source.read(_source=False):
-            gone.difference_update(map(_key, page))
+        """Lists only those stretches of sequence numbers whose count is off, which keeps the write
+        block short. A document that is changed meanwhile looks deleted, and is copied again."""
+        source = self._source
+        width = 1 + max((number for number, _ in self._copied.values()), default=0) // _STRETCHES
+        sizes = Counter(number // width for number, _ in self._copied.values())
+        histogram = {"field": "_seq_no", "interval": width, "min_doc_count": 1}
+        body = {
+            "size": 0,
+            "query": {"range": {"_seq_no": {"lt": width * _STRETCHES}}},
+            "aggs": {"sizes": {"histogram": histogram}},
+        }
+        reply = source.cluster.request("POST", source.layout.name, "_search", body=body)
+        for bucket in reply["aggregations"]["sizes"]["buckets"]:
+            sizes[int(bucket["key"]) // width] -= bucket["doc_count"]
+        gone = {key for key, (number, _) in self._copied.items() if sizes[number // width] > 0}
+        for chunk in chunks(list(+sizes), _RANGES_A_QUERY):
+            bounds = ({"gte": at * width, "lt": (at + 1) * width} for at in chunk)
+            query = any_of([{"range": {"_seq_no": each}} for each in bounds])
+            for page in source.read(query=query, _source=False):
+                gone.difference_update(map(_key, page))
         for key in gone:
             del self._copied[key]
         return self._write(

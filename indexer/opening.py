@@ -37,6 +37,11 @@ def open_for_indexing(
         sizing.settings()
         strategy = changes.get("strategy") or DEFAULT_STRATEGY
         layout = Layout(name, f"{name}-000001", language, strategy, word_lists or WordLists())
+        if cluster.exists(layout.index) and not cluster.exists(name):
+            raise RootdexError(
+                f"A new archive {name!r} would be kept in {layout.index}, which exists. If that is "
+                f"the archive, give it the alias {name} again. If not, choose another name."
+            ) from None
         return Store(cluster, layout, progress), training_settings(layout, State(), changes), sizing
 
     store = Store(cluster, layout, progress)

@@ -10,11 +10,11 @@ from rootdex.classifier import Model, Settings, TooFewCategories, train
 from rootdex.indexer.documents import Answer
 from rootdex.indexer.labelling import Labeller, answers_of
 from rootdex.indexer.layout import Layout
-from rootdex.indexer.pipelines import install_labelling
+from rootdex.indexer.pipelines import install_labelling, restore_outer
 from rootdex.indexer.registry import Registry, State, Version
 from rootdex.indexer.store import Store
 from rootdex.indexer.survey import Survey, survey
-from rootdex.indexer.write_back import Plan, carry_out, plan_writes
+from rootdex.indexer.write_back import Plan, carry_out, mend_latecomers, plan_writes
 
 Outcome = Literal["published", "unchanged", "rejected", "withdrawn", "superseded"]
 
@@ -75,7 +75,7 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
     settings = training_settings(store.layout, before, changes)
     if not dry_run:
         store.require_writable()
-    found = survey(store)
+    checkpoint, found = store.checkpoint(), survey(store)
     given = [entry.categories for entry in found.entries]
     spellings = before.spellings.recounted(given)
     try:
@@ -83,7 +83,9 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
             model = train(found.counts, list(map(spellings.topics, given)), settings)
     except TooFewCategories:
         if not dry_run:
-            apply_live_model(store, found)  # other clients' articles still get their roots
+            _apply_live_model(
+                store, checkpoint, found
+            )  # other clients' articles still get their roots
         raise
     candidate, live = Version.of(model), before.live_version
     outcome = _judge(candidate, before, force)
@@ -97,7 +99,7 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
             with store.progress.task("Publishing"):
                 if registry.publish(model, before.live).live != model.version:
                     outcome = "superseded"
-        written = apply_live_model(store, found, model)
+        written = _apply_live_model(store, checkpoint, found, model)
     return RefreshReport(
         **vars(written),
         outcome=outcome,
@@ -110,8 +112,16 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
     )
 
 
-def apply_live_model(store: Store, found: Survey, at_hand: Model | None = None) -> WriteBack:
-    """Also finishes what a killed job left undone."""
+def roll_back(store: Store, version: str | None) -> WriteBack:
+    store.require_writable()
+    Registry(store).roll_back(version)
+    return _apply_live_model(store, store.checkpoint(), survey(store))
+
+
+def _apply_live_model(
+    store: Store, checkpoint: int, found: Survey, at_hand: Model | None = None
+) -> WriteBack:
+    """Also finishes what a killed job left undone. `checkpoint` is from before the survey."""
     registry = Registry(store)
     given = [entry.categories for entry in found.entries]
     state = registry.change(lambda now: replace(now, spellings=now.spellings.recounted(given)))
@@ -119,13 +129,15 @@ def apply_live_model(store: Store, found: Survey, at_hand: Model | None = None) 
     if state.live and model is None:
         model = registry.model(state.live)
     install_labelling(store, model)
+    restore_outer(store)
     labeller = Labeller(store.layout, state.spellings, model)
     plan = _plan(found, labeller)
-    if len(plan):
-        carry_out(store, labeller, plan, len(found.entries))
-    if registry.state().live != state.live:
-        # Another model went live meanwhile, and these writes may have overtaken its own.
-        return apply_live_model(store, survey(store))
+    carry_out(store, labeller, plan, len(found.entries))
+    mend_latecomers(store, labeller, found.entries, checkpoint)
+    latest = registry.state()
+    if (latest.live, latest.spellings.renames) != (state.live, state.spellings.renames):
+        # Another model or name went live meanwhile, and these writes may have overtaken its own.
+        return _apply_live_model(store, store.checkpoint(), survey(store))
     return _summary(found, plan, state.live)
 
 

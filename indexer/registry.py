@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.cluster import Conflict, NotFound
+from rootdex.indexer.layout import create_side_index
 from rootdex.indexer.spellings import Spellings
 from rootdex.indexer.store import Store, unless_changed
 
@@ -22,7 +23,11 @@ if TYPE_CHECKING:
 KEPT_VERSIONS = 10
 _INDEX_BODY = {
     "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1", "hidden": True},
-    "mappings": {"dynamic": False, "properties": {"stored_at": {"type": "date"}}},
+    "mappings": {
+        "dynamic": False,
+        "_routing": {"required": False},
+        "properties": {"stored_at": {"type": "date"}},
+    },
 }
 
 
@@ -66,7 +71,7 @@ class Registry:
     def __init__(self, store: Store) -> None:
         self._cluster = store.cluster
         self._index = store.layout.models_index
-        self._uid = store.layout.uid
+        self._name, self._uid = store.layout.name, store.layout.uid
 
     def state(self) -> State:
         return self._read()[0]
@@ -84,14 +89,17 @@ class Registry:
 
     def model(self, version: str) -> "Model":
         from rootdex.classifier import Model
+        from rootdex.classifier.model_file import BadModel
 
+        remedy = f"`rootdex refresh --force --index {self._name}` trains and stores a model anew."
         try:
             found = self._cluster.request("GET", self._index, "_doc", f"{self._uid}-{version}")
-            return Model.from_bytes(b64decode(found["_source"]["model"]))
-        except (NotFound, ValueError, KeyError) as error:
-            raise RootdexError(
-                f"Model {version} is missing from {self._index} or damaged. Train another with "
-                "`rootdex refresh --force`."
+            return Model.from_bytes(b64decode(found["_source"]["model"]), f"Model {version}")
+        except BadModel as error:
+            raise BadModel(f"{error} {remedy}") from error
+        except (NotFound, ValueError, KeyError, TypeError) as error:
+            raise BadModel(
+                f"Model {version} is missing from {self._index} or damaged. {remedy}"
             ) from error
 
     def publish(self, model: "Model", replacing: str | None) -> State:
@@ -105,7 +113,8 @@ class Registry:
                 return state
             others = [each for each in state.versions if each.version != model.version]
             versions = (Version.of(model), *others)[:KEPT_VERSIONS]
-            return replace(state, live=model.version, versions=versions, withdrawn=())
+            withdrawn = tuple(v.version for v in versions[1:] if v.version in state.withdrawn)
+            return replace(state, live=model.version, versions=versions, withdrawn=withdrawn)
 
         state = self.change(swap)
         if len(state.versions) > 1:
@@ -113,17 +122,24 @@ class Registry:
         return state
 
     def roll_back(self, version: str | None) -> State:
-        """To `version`, or to the one before the live one."""
+        """To `version`, or to the last before the live one that was not itself rolled back."""
         state = self.state()
         names = [each.version for each in state.versions]
         earlier = names[names.index(state.live) + 1 :] if state.live in names else []
-        target = version or next(iter(earlier), None)
+        target = version or next((name for name in earlier if name not in state.withdrawn), None)
         if target is None or target not in names:
             wanted = f"model {version}" if version else "earlier model"
             raise RootdexError(f"There is no {wanted}. `rootdex models` lists the versions.")
         self.model(target)  # it must open before anything depends on it
-        withdrawn = tuple(names[: names.index(target)])
-        return self.change(lambda latest: replace(latest, live=target, withdrawn=withdrawn))
+
+        def swap(latest: State) -> State:
+            kept = [each.version for each in latest.versions]
+            if target not in kept:
+                raise RootdexError(f"Model {target} has just been dropped. Choose a later one.")
+            unwanted = {*kept[: kept.index(target)], *latest.withdrawn} - {target}
+            return replace(latest, live=target, withdrawn=tuple(v for v in kept if v in unwanted))
+
+        return self.change(swap)
 
     def _read(self) -> tuple[State, dict[str, Any]]:
         try:
@@ -131,15 +147,20 @@ class Registry:
         except NotFound:
             return State(), {"op_type": "create"}
         stored = found["_source"]
-        versions = tuple(Version(**each) for each in stored["versions"])
-        spellings = Spellings(**stored["spellings"])
-        state = State(stored["live"], versions, tuple(stored["withdrawn"]), spellings)
+        try:
+            versions = tuple(Version(**each) for each in stored["versions"])
+            spellings = Spellings(**stored["spellings"])
+            state = State(stored["live"], versions, tuple(stored["withdrawn"]), spellings)
+        except (KeyError, TypeError) as error:
+            raise RootdexError(
+                f"The list of models in {self._index} is not as rootdex wrote it. Delete that "
+                f"index and run `rootdex refresh --index {self._name}`, which trains anew."
+            ) from error
         return state, unless_changed(found)
 
     def _put(self, identifier: str, body: dict[str, Any], **query: Any) -> None:
         if not self._cluster.exists(self._index):
-            with suppress(Conflict):
-                self._cluster.request("PUT", self._index, body=_INDEX_BODY)
+            create_side_index(self._cluster, self._index, _INDEX_BODY)
         self._cluster.request("PUT", self._index, "_doc", identifier, body=body, **query)
 
     def _prune(self, state: State) -> None:

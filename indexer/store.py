@@ -15,6 +15,7 @@ from rootdex.indexer.cluster import (
     bulk,
     scroll,
 )
+from rootdex.indexer.cluster.errors import error_from
 from rootdex.indexer.layout import Layout, read_mapping, stored_layout
 from rootdex.indexer.progress import Progress
 
@@ -39,6 +40,11 @@ def unless_changed(hit: Hit) -> dict[str, Any]:
     return {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]} | routing_of(hit)
 
 
+def written_after(checkpoint: int) -> dict[str, Any]:
+    """Shards count separately, so this also matches some documents from just before."""
+    return {"range": {"_seq_no": {"gt": checkpoint}}}
+
+
 @dataclass(frozen=True)
 class Store:
     cluster: Cluster
@@ -54,6 +60,15 @@ class Store:
 
     def shards(self) -> int:
         return int(self.settings("index.number_of_shards")["index.number_of_shards"])
+
+    def checkpoint(self) -> int:
+        """A sequence number up to which every copy of every shard has taken all writes."""
+        stats = self.cluster.request("GET", self.layout.name, "_stats", "docs", level="shards")
+        shards = stats.get("indices", {}).get(self.layout.index, {}).get("shards", {})
+        if len(shards) < self.shards():
+            return -1
+        marks = [copy.get("seq_no", {}) for copies in shards.values() for copy in copies]
+        return int(min(mark.get("global_checkpoint", -1) for mark in marks))
 
     def change_settings(self, settings: dict[str, Any]) -> None:
         self.cluster.request("PUT", self.layout.index, "_settings", body=settings)
@@ -87,10 +102,15 @@ class Store:
         if not addresses:
             return []
         reply = self.cluster.request("POST", self.layout.name, "_mget", body={"docs": addresses})
+        for fault in (document["error"] for document in reply["docs"] if "error" in document):
+            # Passing over any other would make a document that is there look deleted.
+            if (error := error_from(None, fault)).kind != "routing_missing_exception":
+                raise error
         return [document for document in reply["docs"] if document.get("found")]
 
     def find(self, ids: Sequence[str]) -> list[Hit]:
         """Like `fetch`, where the documents' routing is not known."""
+        ids = [each for each in ids if each]
         found = self.fetch([{"_id": each} for each in ids])
         if missing := list(set(ids) - {hit["_id"] for hit in found}):
             body = {"query": {"ids": {"values": missing}}, "_source": False, "size": len(missing)}
@@ -106,13 +126,14 @@ class Store:
         listed = list(actions)
         # Without this a write to a deleted archive would make a bare index under its name.
         query |= {"pipeline": "_none", "require_alias": layout.name != layout.index}
-        deadline = time.monotonic() + _REBUILD_PATIENCE
+        deadline = None
         while True:
             try:
                 return bulk(self.cluster, layout.name, listed, on_done=on_done, **query)
             except WriteBlocked as error:
                 if not self._is_being_rebuilt():
                     raise
+                deadline = deadline or time.monotonic() + _REBUILD_PATIENCE
                 if time.monotonic() > deadline:
                     raise WriteBlocked(
                         f"A rebuild has left {layout.name} write-blocked. If it is no longer "

@@ -70,8 +70,6 @@ def swap(store: Store, draft: str, copy: str | None) -> None:
     except ClusterError as error:
         if not (error.repeated and read_layout(cluster, old.name).index == draft):
             raise
-    else:
-        _await_name(store, draft)
 
 
 def discard_drafts(store: Store, *, only: str | None = None, keep: str | None = None) -> None:
@@ -84,7 +82,8 @@ def discard_drafts(store: Store, *, only: str | None = None, keep: str | None = 
                 actions = [_remove(index, alias), _add(index, _discarded_alias(layout))]
                 cluster.request("POST", "_aliases", body={"actions": actions})
     live = read_layout(cluster, layout.name)
-    if live.closing_for and not _holders(store, draft_alias(layout, live.closing_for)):
+    is_gone = live.closing_for and not _holders(store, draft_alias(layout, live.closing_for))
+    if is_gone and read_layout(cluster, layout.name) == live:  # and not because it was swapped in
         replace(store, layout=live).change_settings({_BLOCK: None})
         write_layout(cluster, replace(live, closing_for=None))
     delete_discarded(store)
@@ -96,13 +95,6 @@ def delete_discarded(store: Store) -> None:
         if index != read_layout(store.cluster, store.layout.name).index:
             with suppress(NotFound):
                 store.cluster.request("DELETE", index)
-
-
-def _await_name(store: Store, index: str) -> None:
-    """A busy cluster answers before every node has taken the change."""
-    backoff = store.cluster.backoff()
-    while read_layout(store.cluster, store.layout.name).index == store.layout.index:
-        store.cluster.pause(backoff, ClusterError(f"the alias does not lead to {index} yet"))
 
 
 def _is_confirmed(reply: dict[str, Any]) -> bool:

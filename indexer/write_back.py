@@ -1,18 +1,28 @@
 """Brings stored articles in line with a model, touching only those that differ."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from rootdex.indexer.cluster import Action, run_task
+from rootdex.indexer.cluster import Action, BulkResult, WriteBlocked, run_task
 from rootdex.indexer.documents import Answer, article_of, label_fields, one_or_many
 from rootdex.indexer.fields import change_at
 from rootdex.indexer.labelling import Labeller
-from rootdex.indexer.store import Hit, Store, require_accepted
+from rootdex.indexer.store import (
+    Hit,
+    Store,
+    address_of,
+    require_accepted,
+    unless_changed,
+    written_after,
+)
 from rootdex.indexer.survey import Entry, entry_of
 
 CONFIDENCE_TOLERANCE = 0.05
-_CONFLICT_ROUNDS = 5
+_CONFLICT_ROUNDS = 20
+_IDS_A_QUERY = 10_000  # Elasticsearch refuses more
 
 Item = TypeVar("Item")
 
@@ -43,32 +53,59 @@ def plan_writes(labeller: Labeller, entries: Sequence[Entry], answers: Sequence[
 
 
 def carry_out(store: Store, labeller: Labeller, plan: Plan, archive_size: int) -> None:
+    """A document that the cluster refuses is reported last, so that it holds up no other."""
+    result = BulkResult()
     with store.progress.task("Writing categories", len(plan)) as advance:
         if labeller.model and 2 * len(plan.relabel) > archive_size and _only_our_pipelines(store):
-            unsettled = _relabel_on_data_nodes(store, [entry for entry, _ in plan.relabel], advance)
+            unsettled = _relabel_on_data_nodes(store, labeller, plan.relabel, advance)
         else:
-            unsettled = _relabel(store, labeller, plan.relabel, advance)
-        mend(store, labeller, unsettled)
-        mend(store, labeller, plan.repair, advance)
+            result = _relabel(store, labeller, plan.relabel, advance)
+            unsettled = set(result.conflicts)
+        result.add(
+            mend(store, labeller, [_address(e) for e, _ in plan.relabel if e.id in unsettled])
+        )
+        result.add(mend(store, labeller, list(map(_address, plan.repair)), advance))
     store.make_searchable()
+    require_accepted(result)
+
+
+def mend_latecomers(
+    store: Store, labeller: Labeller, entries: Sequence[Entry], checkpoint: int
+) -> None:
+    """Articles that came after `entries` were read may have been labelled by the earlier model."""
+    if labeller.model is None:
+        return
+    current = {"term": {store.layout.fields.added("model_version"): labeller.model.version}}
+    query = {"bool": {"filter": written_after(checkpoint), "must_not": current}}
+    if not store.count(query):
+        return
+    seen = {entry.id: entry.condition for entry in entries}
+    hits = (hit for page in store.read(query=query, _source=False) for hit in page)
+    late = [address_of(hit) for hit in hits if seen.get(hit["_id"]) != unless_changed(hit)]
+    if require_accepted(mend(store, labeller, late)).written:
+        store.make_searchable()
 
 
 def mend(
     store: Store,
     labeller: Labeller,
-    entries: Sequence[Entry],
+    addresses: Sequence[dict[str, str]],
     on_done: Callable[[int], None] | None = None,
     rename_labels: bool = False,
-) -> None:
+) -> BulkResult:
     """Read the articles afresh and write what differs. An edit made meanwhile always stands."""
-    for chunk in chunks(entries, 500):
-        addresses = [_address(entry) for entry in chunk]
+    total = BulkResult()
+    for chunk in chunks(addresses, 500):
+        pending = chunk
         for _ in range(_CONFLICT_ROUNDS):
-            actions = list(_mending(store, labeller, store.fetch(addresses), rename_labels))
-            conflicts = set(require_accepted(store.write(actions)).conflicts)
-            addresses = [address for address in addresses if address["_id"] in conflicts]
+            result = store.write(_mending(store, labeller, store.fetch(pending), rename_labels))
+            total.add(result)
+            conflicts = set(result.conflicts)
+            if not (pending := [each for each in pending if each["_id"] in conflicts]):
+                break
         if on_done:
             on_done(len(chunk))
+    return total
 
 
 def chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
@@ -111,18 +148,15 @@ def _relabel(
     labeller: Labeller,
     changes: Sequence[tuple[Entry, Answer]],
     on_done: Callable[[int], None],
-) -> list[Entry]:
-    """Gives the entries that someone else wrote first."""
-
+) -> BulkResult:
     def update(entry: Entry, answer: Answer) -> Action:
         fields = label_fields(store.layout, labeller.spellings, entry.categories, answer)
         return Action("update", entry.id, {"doc": fields}, entry.condition)
 
-    conflicts: set[str] = set()
+    result = BulkResult()
     for chunk in chunks(changes, 50_000):
-        result = store.write((update(*change) for change in chunk), on_done)
-        conflicts.update(require_accepted(result).conflicts)
-    return [entry for entry, _ in changes if entry.id in conflicts]
+        result.add(store.write((update(*change) for change in chunk), on_done))
+    return result
 
 
 def _only_our_pipelines(store: Store) -> bool:
@@ -131,22 +165,45 @@ def _only_our_pipelines(store: Store) -> bool:
 
 
 def _relabel_on_data_nodes(
-    store: Store, entries: Sequence[Entry], on_done: Callable[[int], None]
-) -> list[Entry]:
-    """Runs the live model where the articles lie. Gives the entries that it may have skipped."""
-    unsettled: list[Entry] = []
-    for chunk in chunks(entries, 20_000):
-        body: dict[str, Any] = {"query": {"ids": {"values": [entry.id for entry in chunk]}}}
-        report = run_task(
-            store.cluster,
-            store.layout.name,
-            "_update_by_query",
-            body=body,
-            on_done=on_done,
-            pipeline=store.layout.labelling_pipeline,
-            conflicts="proceed",
-            slices="auto",
-        )
-        if report["version_conflicts"]:
-            unsettled += chunk
-    return unsettled
+    store: Store,
+    labeller: Labeller,
+    changes: Sequence[tuple[Entry, Answer]],
+    on_done: Callable[[int], None],
+) -> set[str]:
+    """Runs the live model where the articles lie. Gives the ids that lack Python's answer after
+    that: the cluster skips what is being edited, and reads a rare text a little differently."""
+    with suppress(WriteBlocked):  # `mend` waits for a rebuild, and reports any other block
+        for chunk in chunks(changes, _IDS_A_QUERY):
+            run_task(
+                store.cluster,
+                store.layout.name,
+                "_update_by_query",
+                body={"query": {"ids": {"values": [entry.id for entry, _ in chunk]}}},
+                on_done=on_done,
+                pipeline=store.layout.labelling_pipeline,
+                conflicts="proceed",
+                slices="auto",
+            )
+    store.make_searchable()
+    expected = defaultdict(list)
+    for entry, (category, _, version) in changes:
+        expected[category and labeller.spellings.of(category), version].append(entry.id)
+    return {
+        found
+        for answer, ids in expected.items()
+        for chunk in chunks(ids, _IDS_A_QUERY)
+        for found in _answered_otherwise(store, chunk, *answer)
+    }
+
+
+def _answered_otherwise(
+    store: Store, ids: Sequence[str], category: str | None, version: str | None
+) -> list[str]:
+    if category is None:
+        return list(ids)
+    answer = {"predicted_category": category, "model_version": version}
+    terms = [{"term": {store.layout.fields.added(name): value}} for name, value in answer.items()]
+    query = {"bool": {"filter": {"ids": {"values": ids}}, "must_not": {"bool": {"filter": terms}}}}
+    if not store.count(query):
+        return []
+    return [hit["_id"] for page in store.read(query=query, _source=False) for hit in page]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from rootdex.indexer.article import Article
@@ -42,7 +43,10 @@ def write_batch(
     store: Store, labeller: Labeller, batch: Sequence[Prepared], maybe_stored: bool
 ) -> Written:
     """Every write is conditional, so a correction made at any moment is seen and kept."""
-    outcome = Written()
+    # Of two with one id the later wins. Sent together, they would keep conflicting.
+    latest = list({each.article.id: each for each in batch}.values())
+    outcome = Written(written=len(batch) - len(latest))
+    batch = latest
     for attempt in range(_CONFLICT_ROUNDS):
         addresses = [{"_id": each.article.id} for each in batch] if maybe_stored or attempt else []
         stored = {hit["_id"]: hit for hit in store.fetch(addresses)}
@@ -73,7 +77,7 @@ def _action(labeller: Labeller, prepared: Prepared, hit: Hit | None) -> Action |
     layout = labeller.layout
     stored = article_of(layout, hit)
     record = record_of(article)
-    corrected_later = stored.corrected_at and stored.corrected_at >= (article.corrected_at or "")
+    corrected_later = stored.corrected_at and _moment(stored) >= _moment(article)
     if corrected_later or not (article.categories or article.corrected_at):
         kept = {"category": one_or_many(stored.categories), "corrected_at": stored.corrected_at}
         record |= kept
@@ -91,6 +95,15 @@ def _action(labeller: Labeller, prepared: Prepared, hit: Hit | None) -> Action |
     ):
         return None
     return Action("index", article.id, source, unless_changed(hit))
+
+
+def _moment(article: Article) -> datetime:
+    """Of its correction. The same moment can be written with any offset and precision."""
+    try:
+        moment = datetime.fromisoformat(article.corrected_at or "")
+    except ValueError:
+        moment = datetime.min
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _given(record: Source) -> Source:
