@@ -18,7 +18,7 @@ _RESERVED = frozenset({*ARTICLE_FIELDS, *DERIVED_FIELDS, "highlights", "_can_und
 
 # The engine reads dots as paths and a leading underscore as its own, even in unmapped fields.
 _PLAIN_NAME = re.compile(r"[^\W_][\w -]*")
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _LONGEST_FILTER_VALUE = 500
 
 

@@ -23,7 +23,7 @@ MAX_QUERY_WORDS = 120  # the engine allows 1,024 clauses, and a word is one in e
 MAX_FILTERS = 100
 
 _PHRASE = re.compile(r'(?<!\w)["“„«]([^"“”„«»]*)["”“»](?:[a-zçğıöşü]+)?')
-_YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?")
+_YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?", re.ASCII)
 
 _TITLE_WEIGHT = 0.5
 _ROOTS_WEIGHT = 0.5
