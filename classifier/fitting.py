@@ -12,9 +12,6 @@ from rootdex.classifier.settings import Settings
 from rootdex.classifier.terms import TermCounts
 from rootdex.classifier.weighting import Weighting
 
-# A model has to fit in an ingest pipeline, where a term takes a byte a category and some more.
-_MAX_BYTES, _BYTES_A_TERM = 8_000_000, 10
-
 
 @dataclass(frozen=True)
 class Fitted:
@@ -40,8 +37,7 @@ def fit(
     if articles is not None:
         rows, targets = rows.take(articles), targets[articles]
     weighting, rows = learn_weighting(terms, rows, targets, settings)
-    limit = _MAX_BYTES // (targets.shape[1] + _BYTES_A_TERM)
-    limit = min(limit, settings.max_terms or limit)
+    limit = settings.max_terms or len(weighting.term_weights)
     while True:
         features = replace(weighting, top_terms=None).features(rows)
         fitted = Fitted(weighting, _fit_present(features, targets, settings))

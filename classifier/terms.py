@@ -7,17 +7,17 @@ import numpy as np
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.counts import WordCounts
 from rootdex.analysis.jit import Kernel
-from rootdex.analysis.word_table import Ids, WordTable
+from rootdex.analysis.word_table import Ids, WordTable, from_units
 from rootdex.classifier.algorithms import ALGORITHMS
-from rootdex.classifier.arrays import Numbers, TermRows, in_threads, offsets_of
+from rootdex.classifier.arrays import Mask, Numbers, TermRows, in_threads, offsets_of
 from rootdex.classifier.corpus import Corpus
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.tally import Zone, in_column_order, tally
 
 # From this many distinct words summed over articles, a term seen once or twice is noise.
 _RICH_CORPUS = 1_500_000
-# Training holds a few numbers for each term and category.
-_MAX_CELLS = 8_000_000
+# A model has to fit in an ingest pipeline, where a column takes a byte a category and some more.
+_MAX_BYTES, _BYTES_A_COLUMN = 8_000_000, 10
 _WORDS_AT_ONCE = 200_000
 _ENTRIES_AT_ONCE = 100_000
 
@@ -61,28 +61,43 @@ def count_terms(counts: WordCounts, corpus: Corpus, settings: Settings) -> TermC
     rich = algorithm.sharpens and frequencies.sum() >= _RICH_CORPUS
     min_df = settings.min_df or (3 if rich else 1)
 
-    table, word_terms = _analyse(counts.words, frequencies, settings)
-    terms = table.words()
-    # These sums are upper bounds on document frequency, so only hopeless terms go here.
-    reach = _term_sums(word_terms, frequencies, len(terms))
-    room = _MAX_CELLS // max(len(corpus.categories), 8)
-    least = max(min_df, np.sort(reach)[-room - 1] + 1 if len(terms) > room else 0)
-    order = sorted(np.flatnonzero(reach >= least).tolist(), key=terms.__getitem__)
-    columns = np.full(len(terms) + 1, -1, np.int32)
-    columns[order] = np.arange(len(order))
-
-    title_columns = np.full(len(order), -1, np.int32)
-    if title_weight(settings):
-        in_title = _term_sums(word_terms, in_titles, len(terms))[order] >= least
-        title_columns[in_title] = len(order) + np.arange(in_title.sum())
-    vocabulary = Vocabulary(
-        [terms[term] for term in order],
-        title_columns,
-        counts.words,
-        frequencies,
-        columns[word_terms],
-    )
+    if not title_weight(settings):
+        in_titles[:] = 0
+    room = _MAX_BYTES // (len(corpus.categories) + _BYTES_A_COLUMN)
+    vocabulary = _vocabulary(counts.words, frequencies, in_titles, min_df, room, settings)
     return TermCounts(vocabulary, _matrix(title, text, corpus.rows, vocabulary), min_df)
+
+
+def _vocabulary(
+    words: list[str],
+    frequencies: Numbers,
+    in_titles: Numbers,
+    min_df: int,
+    room: int,
+    settings: Settings,
+) -> Vocabulary:
+    """The terms that may reach `min_df`, or as many of the commonest as there is room for."""
+    table, word_terms = _analyse(words, frequencies, settings)
+    # Upper bounds on document frequency, which is counted exactly for each fit.
+    reach, title_reach = _term_sums(word_terms, table.size, frequencies, in_titles)
+    least = min_df
+    if 2 * table.size > room:
+        least = max(least, np.partition(np.append(reach, title_reach), -room - 1)[-room - 1] + 1)
+    terms = _chosen_words(table, reach >= least)
+    alphabetical = sorted(range(len(terms)), key=terms.__getitem__)
+    order = np.flatnonzero(reach >= least)[alphabetical]
+    columns = np.full(table.size + 1, -1, np.int32)
+    columns[order] = np.arange(len(order))
+    title_columns = np.full(len(order), -1, np.int32)
+    in_title = title_reach[order] >= least
+    title_columns[in_title] = len(order) + np.arange(in_title.sum())
+    terms = [terms[term] for term in alphabetical]
+    return Vocabulary(terms, title_columns, words, frequencies, columns[word_terms])
+
+
+def _chosen_words(table: WordTable, chosen: Mask) -> list[str]:
+    units, starts = table.arrays[0], table.arrays[1][: table.size + 1]
+    return from_units(units[: starts[-1]][np.repeat(chosen, np.diff(starts))]).split(" ")[:-1]
 
 
 def title_weight(settings: Settings) -> float:
@@ -122,11 +137,12 @@ def _analyse(words: list[str], frequencies: Numbers, settings: Settings) -> tupl
     return table, word_terms
 
 
-def _term_sums(word_terms: Ids, values: Numbers, terms: int) -> Numbers:
-    sums = np.zeros(terms + 1)
-    for slot in without_repeats(word_terms).T:
-        sums += np.bincount(slot + 1, values, terms + 1)
-    return sums[1:].astype(np.int64)
+def _term_sums(word_terms: Ids, terms: int, *word_values: Numbers) -> list[Numbers]:
+    places = without_repeats(word_terms).ravel() + 1
+    return [
+        np.bincount(places, values.repeat(word_terms.shape[1]), terms + 1)[1:].astype(np.int64)
+        for values in word_values
+    ]
 
 
 def _matrix(title: Zone, text: Zone, rows: Numbers, vocabulary: Vocabulary) -> TermRows:

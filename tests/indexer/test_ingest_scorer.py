@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rootdex.classifier import closing, fitting
+from rootdex.classifier import closing, terms
 from rootdex.indexer.ingest_scorer import LONGEST_TEXT, scoring_processors
 from support.news import items_of, labelled, sample_model, texts_and_titles, trained_on
 
@@ -103,10 +103,10 @@ def test_category_names_stay_text(cluster):
 
 
 def test_the_tables_stay_within_their_budgets_with_many_categories(cluster, monkeypatch):
-    monkeypatch.setattr(fitting, "_MAX_BYTES", 200_000)
+    monkeypatch.setattr(terms, "_MAX_BYTES", 200_000)
     monkeypatch.setattr(closing, "_WORD_BYTES", 10_000)
     items = [item | {"category": f"c{number}"} for number, item in enumerate(labelled() * 2)]
     model = trained_on(items)
     params = scoring_processors(model)[0]["script"]["params"]
-    assert 150_000 < len(orjson.dumps([params["rows"], params["titleColumns"]])) < 205_000
+    assert 100_000 < len(orjson.dumps([params["rows"], params["titleColumns"]])) < 205_000
     assert_agree(cluster, model, *texts_and_titles(items[:1]))
