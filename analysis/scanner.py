@@ -26,6 +26,7 @@ from rootdex.analysis.word_table import (
 _APOSTROPHE, _BRACKET, _COMMA, _HYPHEN, _DOT = map(ord, "'),-.")
 _LONGEST_REWRITE = 3
 _COMPOSING = -1
+_CHARACTERS_A_NEW_WORD = 60  # in news; room made at once spares regrowing the table
 
 Kinds = NDArray[np.uint8]
 _Rules = tuple[NDArray[np.int64], NDArray[np.int64], Kinds, Units, TableArrays]
@@ -42,9 +43,13 @@ class Scanned(NamedTuple):
 def scan(language: Language, texts: Sequence[str], table: WordTable | None = None) -> Scanned:
     """Give `table` to keep one numbering over many batches."""
     table = table or WordTable()
-    plain = [strip_markup(text).encode("utf-16-le", "surrogatepass") for text in texts]
-    source = np.frombuffer(b"".join(plain), np.uint16)
-    bounds = np.cumsum([0, *map(len, plain)]) // 2
+    plain = list(map(strip_markup, texts))
+    source = to_units("".join(plain))
+    bounds = np.cumsum([0, *map(len, plain)])
+    if bounds[-1] != len(source):  # an emoji is one character, but two units
+        bounds += np.searchsorted(_wide_characters("".join(plain)), bounds)
+    if not table.size:
+        table.make_room(len(source) // _CHARACTERS_A_NEW_WORD, len(source) // 8)
     ids = np.empty(len(source), np.int32)
     offsets = np.zeros(len(texts) + 1, np.int64)
     run, rules = _scan.sized(3 * len(source)), _rules(language)
@@ -66,10 +71,8 @@ def split_words(language: Language, text: str) -> list[str]:
     return [words[word] for word in ids.tolist()]
 
 
-def load_kernels(language: Language) -> None:
-    """Pay for loading the compiled scanner now, not in the first large job."""
-    _scan.compiled()
-    scan(language, ["a"])
+def _wide_characters(text: str) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4") > 0xFFFF)
 
 
 @cache
