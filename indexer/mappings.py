@@ -99,7 +99,9 @@ def index_body(
 
     fields = layout.fields
     for path in (fields.title, fields.text):
-        if (mapped := mapped_fields(mappings).get(path or "")) is not None:
+        mapped = mapped_fields(mappings).get(path or "")
+        # Other clients may sort or filter on a title that is a keyword.
+        if mapped is not None and (path == fields.text or mapped.get("type") != "keyword"):
             kept = {key: mapped[key] for key in ("fields", "copy_to", "store") if key in mapped}
             mapped.clear()
             mapped |= kept | {

@@ -9,7 +9,7 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.classifier import Model, Settings, TooFewCategories, train
 from rootdex.indexer.documents import Answer
 from rootdex.indexer.labelling import Labeller, answers_of
-from rootdex.indexer.layout import Layout
+from rootdex.indexer.layout import Layout, read_layout
 from rootdex.indexer.pipelines import install_labelling, restore_outer
 from rootdex.indexer.registry import Registry, State, Version
 from rootdex.indexer.store import Store
@@ -82,10 +82,8 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
         with store.progress.task("Training"):
             model = train(found.counts, list(map(spellings.topics, given)), settings)
     except TooFewCategories:
-        if not dry_run:
-            _apply_live_model(
-                store, checkpoint, found
-            )  # other clients' articles still get their roots
+        if not dry_run:  # other clients' articles still get their roots
+            _apply_live_model(store, checkpoint, found)
         raise
     candidate, live = Version.of(model), before.live_version
     outcome = _judge(candidate, before, force)
@@ -134,9 +132,11 @@ def _apply_live_model(
     plan = _plan(found, labeller)
     carry_out(store, labeller, plan, len(found.entries))
     mend_latecomers(store, labeller, found.entries, checkpoint)
-    latest = registry.state()
-    if (latest.live, latest.spellings.renames) != (state.live, state.spellings.renames):
-        # Another model or name went live meanwhile, and these writes may have overtaken its own.
+    latest, layout = registry.state(), read_layout(store.cluster, store.layout.name)
+    used = store.layout.index, state.live, state.spellings.renames
+    if (layout.index, latest.live, latest.spellings.renames) != used:
+        # Another job ended meanwhile, and these writes may have overtaken its own.
+        store = replace(store, layout=layout)
         return _apply_live_model(store, store.checkpoint(), survey(store))
     return _summary(found, plan, state.live)
 

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.cluster import (
@@ -20,6 +21,7 @@ from rootdex.indexer.layout import Layout, read_mapping, stored_layout
 from rootdex.indexer.progress import Progress
 
 Hit = dict[str, Any]
+Result = TypeVar("Result")
 
 _MAX_SLICES = 4
 _REBUILD_PATIENCE = 20.0
@@ -74,13 +76,8 @@ class Store:
         self.cluster.request("PUT", self.layout.index, "_settings", body=settings)
 
     def require_writable(self) -> None:
-        """Fail now, not after minutes of work. A rebuild's block passes, so writes wait for it."""
-        blocks = [name for name, on in self.settings("index.blocks.*").items() if on == "true"]
-        if blocks and not self._is_being_rebuilt():
-            raise WriteBlocked(
-                f"The index {self.layout.name} is write-blocked by {', '.join(blocks)}. Lift that "
-                "setting, or free disk space if the cluster set it, and run this again."
-            )
+        """Fail now, not after minutes of work."""
+        self._outwaiting_rebuild(self._require_unblocked)
 
     def make_searchable(self) -> None:
         backoff = self.cluster.backoff()
@@ -126,18 +123,30 @@ class Store:
         listed = list(actions)
         # Without this a write to a deleted archive would make a bare index under its name.
         query |= {"pipeline": "_none", "require_alias": layout.name != layout.index}
-        deadline = None
+        send = partial(bulk, self.cluster, layout.name, listed, on_done=on_done, **query)
+        return self._outwaiting_rebuild(send)
+
+    def _require_unblocked(self) -> None:
+        if blocks := [name for name, on in self.settings("index.blocks.*").items() if on == "true"]:
+            raise WriteBlocked(
+                f"The index {self.layout.name} is write-blocked by {', '.join(blocks)}. Lift that "
+                "setting, or free disk space if the cluster set it, and run this again."
+            )
+
+    def _outwaiting_rebuild(self, attempt: Callable[[], Result]) -> Result:
+        """A rebuild's write block passes, unless the rebuild was killed."""
+        name, deadline = self.layout.name, None
         while True:
             try:
-                return bulk(self.cluster, layout.name, listed, on_done=on_done, **query)
+                return attempt()
             except WriteBlocked as error:
                 if not self._is_being_rebuilt():
-                    raise
+                    return attempt()  # a rebuild may have just given up and lifted it
                 deadline = deadline or time.monotonic() + _REBUILD_PATIENCE
                 if time.monotonic() > deadline:
                     raise WriteBlocked(
-                        f"A rebuild has left {layout.name} write-blocked. If it is no longer "
-                        f"running, run `rootdex rebuild --index {layout.name}` again."
+                        f"A rebuild has left {name} write-blocked. If it is no longer running, "
+                        f"run `rootdex rebuild --index {name}` again."
                     ) from error
                 time.sleep(0.3)
 

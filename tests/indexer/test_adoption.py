@@ -196,7 +196,7 @@ def test_a_killed_replacement_leaves_one_copy_after_the_next(cluster, cluster_ur
 
 
 def test_adopting_again_finishes_a_killed_run_and_adds_a_field(cluster, cluster_url, index_name):
-    mappings = {"properties": FLAT | {"day": {"type": "date"}}}
+    mappings = {"properties": FLAT | {"day": {"type": "date"}, "head": KEYWORD}}
     archive = make_index(cluster, index_name, mappings, lambda flat: flat | {"day": "2025-03-04"})
     with pytest.raises(Killed):
         Archive(index_name, Dying(cluster_url, lambda _, path: "_ingest" in path)).adopt(
@@ -208,6 +208,8 @@ def test_adopting_again_finishes_a_killed_run_and_adds_a_field(cluster, cluster_
     archive.adopt("tr", date="day")
     assert archive.search("", date_from="2025-03")["total"] == 110
     assert archive.article("tr-001")["title"] == samples()[0].title
+    exact = {"query": {"term": {"head": samples()[0].title}}}
+    assert cluster.request("POST", index_name, "_count", body=exact)["count"] == 1
 
 
 @pytest.mark.parametrize(

@@ -143,8 +143,18 @@ def test_a_killed_rebuilds_block_names_the_remedy(archive, cluster_url, monkeypa
     with pytest.raises(Killed):
         Archive(archive.name, Dying(cluster_url, lambda _, path: path == "/_aliases")).rebuild()
     monkeypatch.setattr(store, "_REBUILD_PATIENCE", 0.1)
-    with pytest.raises(WriteBlocked, match="run `rootdex rebuild"):
-        archive.correct("tr-001", "kültür")
+    for command in (archive.refresh, partial(archive.correct, "tr-001", "kültür")):
+        with pytest.raises(WriteBlocked, match="run `rootdex rebuild"):
+            command()
+
+
+def test_a_refresh_that_a_rebuild_overtakes_leaves_nothing_to_mend(archive, cluster, cluster_url):
+    put(cluster, archive.name, "new", {"text": FOOTBALL})
+    rule = before(ending("_mget"), partial(archive.rebuild, "snowball"))
+    with proxied(archive.name, cluster_url, rule) as (slow, _):
+        slow.refresh()
+    assert archive.refresh().written == 0
+    assert_labelled(archive)
 
 
 @pytest.mark.parametrize("moment", ["/_count", "/_bulk", "/_block/write", "/_aliases"])
