@@ -1,0 +1,112 @@
+"""The shorter-roots grid as a loop over scikit-learn pipelines, beside `rootdex compare`.
+
+python -m benchmarks.compare_peer DATA_FOLDER [CORPUS]
+The loop is handed its roots, made outside its timing, and runs on all cores. rootdex starts from
+the files. Both train on the corpus's train file and score its dev file.
+"""
+
+import gzip
+import json
+import math
+import os
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from rootdex.analysis import Analyzer
+from rootdex.classifier import Settings
+from rootdex.classifier.experiments.presets import PRESETS
+
+GRID = [cell.settings for cell in PRESETS["shorter-roots"].cells(Settings("tr"))]
+
+# Filled before the workers fork, so that handing them the roots costs the loop nothing.
+ROOTS: dict[str | None, list[list[str]]] = {}
+LABELS: list[list[str]] = []
+
+
+class RawIdf(TfidfTransformer):  # type: ignore[misc]
+    """The paper's n / df, with no logarithm."""
+
+    def fit(self, counts: Any, labels: Any = None) -> "RawIdf":
+        super().fit(counts)
+        self.idf_ = counts.shape[0] / np.bincount(counts.indices)
+        return self
+
+
+def top_terms(share: float | None, text: str) -> list[str]:
+    terms = text.split()
+    if share is None:
+        return terms
+    counts = Counter(terms)
+    order = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+    kept = order[: math.ceil(share * len(counts) - 1e-9)]
+    return [term for term in kept for _ in range(counts[term])]
+
+
+def score(settings: Settings) -> float:
+    (train, test), (labels, truth) = ROOTS[settings.strategy], map(np.array, LABELS)
+    vectorizer = CountVectorizer(analyzer=partial(top_terms, settings.top_terms))
+    if settings.classifier == "svm":
+        pipeline = make_pipeline(vectorizer, RawIdf(), LinearSVC(C=0.5))
+        return float(pipeline.fit(train, labels).score(test, truth))
+    # NearestCentroid has no cosine form, and makes the matrix dense.
+    pipeline, classes = make_pipeline(vectorizer, RawIdf()), np.unique(labels)
+    features = pipeline.fit_transform(train)
+    centroids = normalize((classes[:, None] == labels) @ features)
+    return float((classes[(pipeline.transform(test) @ centroids.T).argmax(axis=1)] == truth).mean())
+
+
+def prepare(train: Path, test: Path) -> None:
+    """Root the articles under each of the grid's strategies."""
+    parts = [[json.loads(line) for line in gzip.open(path)] for path in (train, test)]  # noqa: SIM115
+    LABELS[:] = [[article["category"] for article in part] for part in parts]
+    texts = [[f"{each.get('title', '')}\n{each['text']}" for each in part] for part in parts]
+    words = [Analyzer("tr", "surface").terms_of(part) for part in texts]
+    distinct = list({word for part in words for article in part for word in article})
+    for strategy in {settings.effective_strategy for settings in GRID}:
+        root = dict(zip(distinct, Analyzer("tr", strategy).word_terms(distinct)[0], strict=True))
+        ROOTS[strategy] = [[" ".join(map(root.__getitem__, a)) for a in part] for part in words]
+
+
+def loop() -> list[float]:
+    """Each configuration's accuracy, after `prepare`."""
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), get_context("fork")) as pool:
+        return list(pool.map(score, GRID))
+
+
+def rootdex(train: Path, test: Path) -> list[float]:
+    options = ["--test", str(test), "--language", "tr", "--preset", "shorter-roots", "--json"]
+    command = [sys.executable, "-m", "rootdex.cli", "compare", str(train), *options]
+    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    return [result["accuracy"] for result in json.loads(printed)["results"]]
+
+
+def main(arguments: Sequence[str]) -> None:
+    folder = Path(arguments[0], arguments[1] if arguments[1:] else "tr-news")
+    train, test = folder / "train.jsonl.gz", folder / "dev.jsonl.gz"
+    prepare(train, test)
+    for name, run in (("rootdex", partial(rootdex, train, test)), ("scikit-learn loop", loop)):
+        wall, cpu = time.perf_counter(), sum(os.times()[:4])
+        accuracies = run()
+        print(
+            f"{name}: {time.perf_counter() - wall:.1f} s, {sum(os.times()[:4]) - cpu:.1f} s of CPU, "
+            f"mean accuracy {np.mean(accuracies):.1%} over {len(accuracies)} configurations",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,87 @@
+"""Scores a grid by the papers' procedure, which makes no model file.
+
+Every article, test or training, is rooted by the morphology and cut to its most frequent terms.
+Neither step looks at another article, so each is done once for all the splits and classifiers.
+Stop lists, idf and weights are then learned from each training part.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from rootdex.analysis.analyzer import Analyzer
+from rootdex.analysis.counts import WordCounts
+from rootdex.analysis.strategy import Strategy, parse_strategies
+from rootdex.classifier.arrays import in_threads
+from rootdex.classifier.experiments.evaluation import gathered
+from rootdex.classifier.experiments.results import Advance, Result, Trial
+from rootdex.classifier.experiments.rooting import numbered_terms, word_term_matrix
+from rootdex.classifier.experiments.study import Split, Study
+from rootdex.classifier.fitting import fit
+from rootdex.classifier.reductions import NoTerms
+from rootdex.classifier.settings import Settings
+from rootdex.classifier.tally import most_frequent
+from rootdex.classifier.terms import TermCounts, count_terms
+
+
+def replicate(
+    study: Study, grid: Sequence[Settings], advance: Advance = lambda done: None
+) -> list[Result]:
+    """The settings share a language and word lists, and each has a single strategy."""
+    by_strategy: dict[Strategy, list[Settings]] = defaultdict(list)
+    for settings in grid:
+        (strategy,) = parse_strategies(settings.effective_strategy)
+        by_strategy[strategy].append(settings)
+    bases = list(dict.fromkeys(replace(strategy, cuts=()) for strategy in by_strategy))
+    rooted = dict(
+        zip(
+            bases, in_threads(lambda base: _rooted(study.counts, base, grid[0]), bases), strict=True
+        )
+    )
+    trials: dict[Settings, list[Trial]] = {settings: [] for settings in grid}
+
+    def try_strategy(strategy: Strategy) -> None:
+        alike = by_strategy[strategy]
+        cutting = Settings(alike[0].language, Strategy(cuts=strategy.cuts).name, "centroid")
+        terms = count_terms(rooted[replace(strategy, cuts=())], study.corpus, cutting)
+        shares = {each.top_terms for each in alike}
+        shortened = {share: _top_terms(terms, share) for share in shares}
+        for settings in alike:
+            for split in study.splits:
+                trials[settings].append(_try(study, split, shortened[settings.top_terms], settings))
+                advance(1)
+
+    in_threads(try_strategy, by_strategy)
+    return gathered(study, trials)
+
+
+def _rooted(counts: WordCounts, base: Strategy, settings: Settings) -> WordCounts:
+    """The same articles with roots for words. Ten ways to cut a root then cost one analysis."""
+    analyzer = Analyzer(settings.language, base.name, settings.word_lists)
+    word_terms = analyzer.word_terms(counts.words)
+    roots = numbered_terms(word_terms)
+    matrix = word_term_matrix(word_terms, roots)
+    return WordCounts(list(roots), counts.title @ matrix, counts.text @ matrix)
+
+
+def _top_terms(terms: TermCounts, share: float | None) -> TermCounts:
+    if share is None:
+        return terms
+    everything = np.ones(terms.vocabulary.width, np.bool_)
+    return replace(terms, rows=most_frequent(terms.rows, share, everything))
+
+
+def _try(study: Study, split: Split, terms: TermCounts, settings: Settings) -> Trial:
+    started = perf_counter()
+    terms = replace(terms, min_df=settings.min_df or 1)
+    try:
+        fitted = fit(terms, study.corpus.targets, replace(settings, top_terms=None), split.train)
+    except NoTerms:
+        return Trial.without_terms(len(split.test))
+    trained = perf_counter()
+    scores, known = fitted.scores(terms.rows.take(split.test))
+    winners = np.where(known, scores.argmax(axis=1), -1)
+    return Trial(winners, fitted.dimensions, None, trained - started, perf_counter() - trained)
