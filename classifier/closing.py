@@ -1,11 +1,12 @@
 """Turns a fit into a closed model, which needs no morphology and no training data."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from rootdex.analysis.language import Language, get_language
-from rootdex.analysis.strategy import Strategy, parse_strategies
+from rootdex.analysis.language import get_language
+from rootdex.analysis.strategy import parse_strategies
 from rootdex.analysis.word_table import Ids, WordTable
 from rootdex.classifier.arrays import Floats, Numbers, row_sums
 from rootdex.classifier.calibration import Calibration
@@ -13,11 +14,11 @@ from rootdex.classifier.fitting import Fitted
 from rootdex.classifier.lexicon import Lexicon
 from rootdex.classifier.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
 from rootdex.classifier.settings import Settings
-from rootdex.classifier.terms import Vocabulary, numbered, without_repeats
+from rootdex.classifier.stems import find_stems
+from rootdex.classifier.terms import Vocabulary, numbered, term_sums, without_repeats
 
 # What the words and stems may take in an ingest pipeline. Rarer words fall back on their stems.
 _WORD_BYTES, _STEM_BYTES = 4_500_000, 1_500_000
-_SHORTEST_ROOT = 4
 
 
 def close(
@@ -58,30 +59,10 @@ def _shortened(values: Floats) -> Floats:
 
 
 def _lexicon(vocabulary: Vocabulary, settings: Settings) -> Lexicon:
-    language, strategies = (
-        get_language(settings.language),
-        parse_strategies(settings.effective_strategy),
-    )
+    stems, stem_columns = _stem_entries(vocabulary, settings)
     seen = np.flatnonzero(vocabulary.frequencies)
     words = [vocabulary.words[word] for word in seen.tolist()]
     frequencies, word_columns = vocabulary.frequencies[seen], vocabulary.word_columns[seen]
-
-    by_strategy = [
-        _stems(language, strategy, words, frequencies, word_columns[:, slot], vocabulary.terms)
-        for slot, strategy in enumerate(strategies)
-    ]
-    stems = list(dict.fromkeys(stem for own, _ in by_strategy for stem in own))
-    stem_columns = without_repeats(
-        np.hstack(
-            [Lexicon.of([], own, terms[:, None]).look_up(stems) for own, terms in by_strategy]
-        )
-    )
-    stem_reach = np.bincount(
-        word_columns.ravel() + 1, np.repeat(frequencies, len(strategies)), len(vocabulary.terms) + 1
-    )
-    stem_reach[0] = 0
-    chosen = _commonest(stems, stem_reach[stem_columns + 1].max(axis=1), stem_columns, _STEM_BYTES)
-    stems, stem_columns = [stems[stem] for stem in chosen.tolist()], stem_columns[chosen]
 
     # Only the words that their stem would get wrong need listing. The user's lists are known in
     # advance, so their words are listed even if no article had them.
@@ -100,57 +81,23 @@ def _lexicon(vocabulary: Vocabulary, settings: Settings) -> Lexicon:
     )
 
 
-def _stems(
-    language: Language,
-    strategy: Strategy,
-    words: list[str],
-    frequencies: Numbers,
-    columns: Ids,
-    terms: list[str],
-) -> tuple[list[str], Ids]:
-    """The beginnings of words that decide their term under one strategy, and those terms."""
-    length = dict(strategy.cuts).get("firstN")
-    if strategy.base == "surface" and length is None:
-        return [], np.empty(0, np.int32)
-    # A shorter term is a whole word, or a root so short that it starts many unrelated words.
-    shortest = min(length or _SHORTEST_ROOT, 99 if strategy.base == "surface" else _SHORTEST_ROOT)
-    if strategy == Strategy(cuts=(("firstN", shortest),)):
-        found = [c for c in np.unique(columns[columns >= 0]).tolist() if len(terms[c]) == shortest]
-        return [terms[column] for column in found], np.array(found, np.int32)
-
-    rooted = np.flatnonzero(columns >= 0)
-    rooted = rooted[np.lexsort((columns[rooted], -frequencies[rooted]))]
-    pairs = [
-        (words[w], terms[c]) for w, c in zip(rooted.tolist(), columns[rooted].tolist(), strict=True)
+def _stem_entries(vocabulary: Vocabulary, settings: Settings) -> tuple[list[str], Ids]:
+    """Every strategy's stems in one list. Each also has the terms of the stems that start it."""
+    language = get_language(settings.language)
+    strategies = parse_strategies(settings.effective_strategy)
+    by_strategy = [
+        find_stems(language, strategy, vocabulary, columns)
+        for strategy, columns in zip(strategies, vocabulary.word_columns.T, strict=True)
     ]
-    beginnings = _beginnings(language, strategy, pairs)
-    stems: dict[str, int] = {}
-    for beginning, (_, term), column in zip(
-        beginnings, pairs, columns[rooted].tolist(), strict=True
-    ):
-        if len(term if strategy.base == "surface" else beginning) >= shortest and beginning:
-            stems.setdefault(beginning, column)  # the commonest word decides
-    return list(stems), np.array(list(stems.values()), np.int32)
-
-
-def _beginnings(language: Language, strategy: Strategy, pairs: list[tuple[str, str]]) -> list[str]:
-    """For each word and term, the part of the word that spells the term, or nothing.
-
-    The last letter may differ, as in `kitab` for kitap.
-    """
-    beginnings = [""] * len(pairs)
-    pending, extra = list(range(len(pairs))), 0
-    while pending:
-        tried = [pairs[pair][0][: len(pairs[pair][1]) + extra] for pair in pending]
-        waiting = []
-        for pair, beginning, cut in zip(pending, tried, strategy.cut(language, tried), strict=True):
-            word, term = pairs[pair]
-            if len(cut) < len(term) and beginning != word:  # vowels were dropped
-                waiting.append(pair)
-            elif cut[:-1] == term[:-1]:
-                beginnings[pair] = beginning
-        pending, extra = waiting, extra + 1
-    return beginnings
+    stems = list(dict.fromkeys(chain(*by_strategy)))
+    lexicons = [
+        Lexicon.of([], list(own), np.fromiter(own.values(), np.int32)[:, None])
+        for own in by_strategy
+    ]
+    columns = without_repeats(np.hstack([lexicon.look_up(stems) for lexicon in lexicons]))
+    [reach] = term_sums(vocabulary.word_columns, len(vocabulary.terms), vocabulary.frequencies)
+    chosen = _commonest(stems, reach[columns[:, 0]], columns, _STEM_BYTES)
+    return [stems[stem] for stem in chosen.tolist()], columns[chosen]
 
 
 def _listed_words(settings: Settings, seen: list[str], terms: list[str]) -> tuple[list[str], Ids]:

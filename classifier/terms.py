@@ -51,8 +51,8 @@ class TermCounts:
 def count_terms(counts: WordCounts, corpus: Corpus, settings: Settings) -> TermCounts:
     """Analyse each distinct word once.
 
-    The result serves any settings that have the same strategy, word lists, `min_df` and title
-    weight, and a classifier other than `auto`.
+    The result serves any settings with the same strategy, word lists, `min_df` and title weight,
+    and a classifier that has the same defaults for those.
     """
     algorithm = ALGORITHMS[settings.classifier]
     title, text = Zone.of(counts.title), Zone.of(counts.text)
@@ -79,7 +79,7 @@ def _vocabulary(
     """The terms that may reach `min_df`, or as many of the commonest as there is room for."""
     table, word_terms = _analyse(words, frequencies, settings)
     # Upper bounds on document frequency, which is counted exactly for each fit.
-    reach, title_reach = _term_sums(word_terms, table.size, frequencies, in_titles)
+    reach, title_reach = term_sums(word_terms, table.size, frequencies, in_titles)
     least = min_df
     if 2 * table.size > room:
         least = max(least, np.partition(np.append(reach, title_reach), -room - 1)[-room - 1] + 1)
@@ -137,7 +137,8 @@ def _analyse(words: list[str], frequencies: Numbers, settings: Settings) -> tupl
     return table, word_terms
 
 
-def _term_sums(word_terms: Ids, terms: int, *word_values: Numbers) -> list[Numbers]:
+def term_sums(word_terms: Ids, terms: int, *word_values: Numbers) -> list[Numbers]:
+    """For each array of values by word, their sum over the words that give each term."""
     places = without_repeats(word_terms).ravel() + 1
     return [
         np.bincount(places, values.repeat(word_terms.shape[1]), terms + 1)[1:].astype(np.int64)

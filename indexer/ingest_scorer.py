@@ -57,7 +57,8 @@ def scoring_processors(
 
 @cache
 def _source() -> str:
-    return files(__package__).joinpath("ingest_scorer.painless").read_text("utf-8")
+    halves = (files(__package__) / f"ingest_{half}.painless" for half in ("text", "scorer"))
+    return "\n".join(half.read_text("utf-8") for half in halves)
 
 
 @cache
