@@ -1,19 +1,16 @@
-"""The shorter-roots grid as a loop over scikit-learn pipelines, beside `rootdex compare`.
+"""The shorter-roots grid as a user would write it: a loop over scikit-learn pipelines.
 
-python -m benchmarks.compare_peer DATA_FOLDER [CORPUS]
-The loop is handed its roots, made outside its timing, and runs on all cores. rootdex starts from
-the files. Both train on the corpus's train file and score its dev file.
+python -m benchmarks.compare_peer TRAIN_FILE TEST_FILE LANGUAGE
+It runs on all cores, with rootdex's roots. The time that it prints leaves out making them.
 """
 
 import gzip
 import json
 import math
 import os
-import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -29,6 +26,7 @@ from sklearn.svm import LinearSVC
 from rootdex.analysis import Analyzer
 from rootdex.classifier import Settings
 from rootdex.classifier.experiments.presets import PRESETS
+from rootdex.classifier.experiments.replication import paper_terms
 
 GRID = [cell.settings for cell in PRESETS["shorter-roots"].cells(Settings("tr"))]
 
@@ -69,15 +67,15 @@ def score(settings: Settings) -> float:
     return float((classes[(pipeline.transform(test) @ centroids.T).argmax(axis=1)] == truth).mean())
 
 
-def prepare(train: Path, test: Path) -> None:
+def prepare(train: Path, test: Path, language: str) -> None:
     """Root the articles under each of the grid's strategies."""
     parts = [[json.loads(line) for line in gzip.open(path)] for path in (train, test)]  # noqa: SIM115
     LABELS[:] = [[article["category"] for article in part] for part in parts]
     texts = [[f"{each.get('title', '')}\n{each['text']}" for each in part] for part in parts]
-    words = [Analyzer("tr", "surface").terms_of(part) for part in texts]
+    words = [Analyzer(language, "surface").terms_of(part) for part in texts]
     distinct = list({word for part in words for article in part for word in article})
     for strategy in {settings.effective_strategy for settings in GRID}:
-        root = dict(zip(distinct, Analyzer("tr", strategy).word_terms(distinct)[0], strict=True))
+        root = dict(zip(distinct, paper_terms(Settings(language, strategy), distinct), strict=True))
         ROOTS[strategy] = [[" ".join(map(root.__getitem__, a)) for a in part] for part in words]
 
 
@@ -87,26 +85,14 @@ def loop() -> list[float]:
         return list(pool.map(score, GRID))
 
 
-def rootdex(train: Path, test: Path) -> list[float]:
-    options = ["--test", str(test), "--language", "tr", "--preset", "shorter-roots", "--json"]
-    command = [sys.executable, "-m", "rootdex.cli", "compare", str(train), *options]
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    return [result["accuracy"] for result in json.loads(printed)["results"]]
-
-
-def main(arguments: Sequence[str]) -> None:
-    folder = Path(arguments[0], arguments[1] if arguments[1:] else "tr-news")
-    train, test = folder / "train.jsonl.gz", folder / "dev.jsonl.gz"
-    prepare(train, test)
-    for name, run in (("rootdex", partial(rootdex, train, test)), ("scikit-learn loop", loop)):
-        wall, cpu = time.perf_counter(), sum(os.times()[:4])
-        accuracies = run()
-        print(
-            f"{name}: {time.perf_counter() - wall:.1f} s, {sum(os.times()[:4]) - cpu:.1f} s of CPU, "
-            f"mean accuracy {np.mean(accuracies):.1%} over {len(accuracies)} configurations",
-            flush=True,
-        )
+def main(train: str, test: str, language: str) -> None:
+    prepare(Path(train), Path(test), language)
+    wall, cpu = time.perf_counter(), sum(os.times()[:4])
+    accuracies = loop()
+    wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
+    print(f"The loop alone: {wall:.1f} s, {cpu:.1f} s of CPU.")
+    print(f"Mean accuracy of {len(accuracies)} configurations: {np.mean(accuracies):.1%}.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*sys.argv[1:])

@@ -95,7 +95,8 @@ def _labels(wanted: list[Point], points: list[Point]) -> list[tuple[float, float
     """Each point's rank beside it, where there is room and no other point is as near."""
     labels: list[tuple[float, float, int]] = []
     for point in dict.fromkeys(wanted):
-        taken = [other[:2] for other in (*points, *labels) if other is not point]
+        taken = [other[:2] for other in points if other is not point]
+        taken += [label[:2] for label in labels]
         for right, down in _LABEL_PLACES:
             x, y = round(point.x + right, 1), round(point.y + down, 1)
             if all(abs(x - near[0]) > 18 or abs(y - near[1]) > 15 for near in taken):

@@ -58,10 +58,18 @@ def replicate(
     return gathered(study, trials)
 
 
+def paper_terms(settings: Settings, words: Sequence[str]) -> list[str]:
+    """Each word's term. The Turkish paper stops numbers, so here `stop` drops numerals too."""
+    analyzer = Analyzer(settings.language, settings.effective_strategy, settings.word_lists)
+    (terms,) = analyzer.word_terms(words)
+    if not analyzer.strategies[0].stop:
+        return terms
+    return ["" if word[0].isdigit() else term for word, term in zip(words, terms, strict=True)]
+
+
 def _rooted(counts: WordCounts, base: Strategy, settings: Settings) -> WordCounts:
     """The same articles with roots for words. Ten ways to cut a root then cost one analysis."""
-    analyzer = Analyzer(settings.language, base.name, settings.word_lists)
-    word_terms = analyzer.word_terms(counts.words)
+    word_terms = [paper_terms(replace(settings, strategy=base.name), counts.words)]
     roots = numbered_terms(word_terms)
     matrix = word_term_matrix(word_terms, roots)
     return WordCounts(list(roots), counts.title @ matrix, counts.text @ matrix)
