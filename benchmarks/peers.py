@@ -71,11 +71,12 @@ class FastText:
             for text, label in zip(texts, labels, strict=True)
         ]
         random.Random(0).shuffle(lines)  # it learns in file order
+        epochs = min(max(200_000 // len(lines), 10), 50)  # more would overfit a large corpus
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "train.txt")
             path.write_text("".join(lines), "utf-8")
             self._model = fasttext.train_supervised(
-                str(path), thread=os.cpu_count(), verbose=0, **self._options
+                str(path), epoch=epochs, thread=os.cpu_count(), verbose=0, **self._options
             )
 
     def predict(self, texts: Sequence[str]) -> list[str]:
@@ -99,10 +100,8 @@ class FastText:
 # Each takes the language.
 PEERS: dict[str, Callable[[str], Peer]] = {
     "scikit-learn": ScikitLearn,
-    "fasttext": partial(FastText, lr=0.5, epoch=25),
-    "fasttext-subwords": partial(
-        FastText, lr=1.0, epoch=25, minn=4, maxn=6, dim=50, bucket=500_000
-    ),
+    "fasttext": partial(FastText, lr=0.5),
+    "fasttext-subwords": partial(FastText, lr=1.0, minn=4, maxn=6, dim=50, bucket=500_000),
 }
 
 
