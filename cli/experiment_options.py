@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rootdex.analysis.word_lists import WordLists
     from rootdex.classifier.experiments.study import Study
 
-_PATHS = typer.Argument(metavar="[PATH]...", help="Files or folders of articles, or give --index.")
+_PATHS = typer.Argument(metavar="PATH", help="Files or folders of articles, or give --index.")
 
 
 def _scoring(metavar: str, help_text: str, **limits: Any) -> Any:
@@ -49,7 +49,7 @@ class StudyOptions:
         int | None, _scoring("K", "Cross-validate. The default is 10, up to 2,000 articles.")
     ] = None
     split: Annotated[
-        float | None, _scoring("SHARE", "Hold out this share. The default is 0.25, above that.")
+        float | None, _scoring("SHARE", "Hold out this share. Larger archives default to 0.25.")
     ] = None
     seed: Annotated[int, _scoring("N", "Another seed, another division.", min=0, max=10**9)] = 0
 
@@ -156,7 +156,7 @@ class StudyOptions:
 
 
 def _axis(metavar: str, help_text: str) -> Any:
-    panel = "Grid: repeat an option or list its values with commas; `default` is a value too"
+    panel = "Grid: values with commas between, or `default`"
     return typer.Option(metavar=metavar, help=help_text, rich_help_panel=panel)
 
 

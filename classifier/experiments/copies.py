@@ -65,11 +65,11 @@ def _shared(bodies: CountMatrix, weights: Doubles, one: Numbers, other: Numbers)
     sizes, lengths = bodies @ weights, np.diff(bodies.indptr)
     work = np.cumsum(lengths[one] + lengths[other], dtype=np.int64)
     ends = np.flatnonzero(np.diff(work // _ENTRIES_AT_ONCE)) + 1
-    common = [
-        csr_array(bodies[some].minimum(bodies[others])) @ weights
+    common: list[Doubles] = [
+        np.asarray(bodies[some].minimum(bodies[others]) @ weights)
         for some, others in zip(np.split(one, ends), np.split(other, ends), strict=True)
     ]
-    shares: Doubles = 2 * np.concatenate(common) / (sizes[one] + sizes[other])
+    shares: Doubles = 2 * np.hstack(common) / (sizes[one] + sizes[other])
     return shares
 
 

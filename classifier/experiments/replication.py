@@ -20,8 +20,8 @@ from rootdex.classifier.experiments.evaluation import gathered
 from rootdex.classifier.experiments.results import Advance, Result, Trial
 from rootdex.classifier.experiments.rooting import numbered_terms, word_term_matrix
 from rootdex.classifier.experiments.study import Split, Study
-from rootdex.classifier.fitting import fit
-from rootdex.classifier.reductions import NoTerms
+from rootdex.classifier.fitting import Fitted, _fit_present
+from rootdex.classifier.reductions import NoTerms, learn_weighting
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.tally import most_frequent
 from rootdex.classifier.terms import TermCounts, count_terms
@@ -84,11 +84,15 @@ def _top_terms(terms: TermCounts, share: float | None) -> TermCounts:
 
 def _try(study: Study, split: Split, terms: TermCounts, settings: Settings) -> Trial:
     started = perf_counter()
-    terms = replace(terms, min_df=settings.min_df or 1)
+    terms, settings = replace(terms, min_df=settings.min_df or 1), replace(settings, top_terms=None)
+    targets = study.corpus.targets[split.train]
     try:
-        fitted = fit(terms, study.corpus.targets, replace(settings, top_terms=None), split.train)
+        weighting, rows = learn_weighting(terms, terms.rows.take(split.train), targets, settings)
     except NoTerms:
         return Trial.without_terms(len(split.test))
+    if settings.classifier == "nb-multinomial":  # the paper multiplies in each word's probability
+        weighting = replace(weighting, unit_length=False)
+    fitted = Fitted(weighting, _fit_present(weighting.features(rows), targets, settings))
     trained = perf_counter()
     scores, known = fitted.scores(terms.rows.take(split.test))
     winners = np.where(known, scores.argmax(axis=1), -1)

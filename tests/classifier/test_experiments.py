@@ -8,10 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
 
 from rootdex.analysis import Analyzer
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier import Settings
+from rootdex.classifier.algorithms.bayes import MULTINOMIAL_SMOOTHING
 from rootdex.classifier.experiments.comparison import Plan
 from rootdex.classifier.experiments.evaluation import evaluate
 from rootdex.classifier.experiments.grid import combinations
@@ -127,6 +131,18 @@ def test_the_frequency_stop_list_is_learned_from_the_training_part():
     df = Counter(term for terms in Analyzer("tr", "surface").terms_of(texts) for term in set(terms))
     (result,) = replicate(study, [Settings("tr", "surface", "nb", min_df=3, max_df=10)])
     assert result.figures["dimensions"] == sum(3 <= count <= 10 for count in df.values())
+
+
+def test_the_papers_bayes_is_the_textbook_one_on_plain_counts():
+    study = study_of(labelled("eu"), "eu")
+    train, test = parts(study, labelled("eu"))
+    texts = [[f"{i.get('title', '')} {i['text']}" for i in part] for part in (train, test)]
+    textbook = make_pipeline(
+        CountVectorizer(analyzer=Analyzer("eu", "surface").terms),
+        MultinomialNB(alpha=MULTINOMIAL_SMOOTHING),
+    ).fit(texts[0], [item["category"] for item in train])
+    (result,) = replicate(study, [Settings("eu", "surface", "nb-multinomial", None, "raw", "none")])
+    assert result.figures["confusion"] == confusion(study, test, textbook.predict(texts[1]))
 
 
 def test_tuning_keeps_to_the_limit_and_to_fixed_settings():
