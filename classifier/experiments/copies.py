@@ -62,7 +62,7 @@ def _candidates(bodies: CountMatrix, df: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def _shared(bodies: CountMatrix, weights: Doubles, one: Numbers, other: Numbers) -> Doubles:
-    sizes, lengths = bodies @ weights, np.diff(bodies.indptr)
+    sizes, lengths = np.asarray(bodies @ weights), np.diff(bodies.indptr)
     work = np.cumsum(lengths[one] + lengths[other], dtype=np.int64)
     ends = np.flatnonzero(np.diff(work // _ENTRIES_AT_ONCE)) + 1
     common: list[Doubles] = [
