@@ -1,4 +1,6 @@
 import struct
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +17,7 @@ from rootdex.classifier import Model, Settings, closing, model_file, scorer
 from rootdex.classifier.lexicon import Lexicon
 from support.news import items_of, labelled, sample_model, texts_and_titles, trained_on
 
+FORMAT_1 = Path(__file__).parent / "data" / "format-1.model"
 STRATEGIES = [
     None, "lemma", "surface+stop", "longest+consonants+first3", "shortest+ascii,snowball",
     "surface+consonants+first4", "surface+content,first2",
@@ -170,8 +173,29 @@ def test_tables_that_point_outside_each_other_are_refused():
 
 
 def test_a_format_1_file_keeps_opening():
-    model = Model.load(Path(__file__).parent / "data" / "format-1.model")
+    model = Model.load(FORMAT_1)
     predictions = model.probabilities(["Takımların golleri", "Bankalar ve faiz"], ["Maç", ""])
     assert predictions.categories == ["spor", "ekonomi"]
     assert predictions.confidences == [0.6431, 0.6589]
     assert model.settings == Settings("tr")
+
+
+def in_new_process(*lines):
+    script = "\n".join(["import sys", "from rootdex.classifier import Model", *lines])
+    return subprocess.check_output([sys.executable, "-c", script, FORMAT_1], text=True).split()
+
+
+def test_predicting_a_line_imports_nothing_heavy():
+    loaded = in_new_process(
+        "Model.load(sys.argv[1], warm=False).predict(['gol'])", "print(*sys.modules)"
+    )
+    assert not {"numba", "sklearn", "scipy", "zeyrek"}.intersection(loaded)
+
+
+def test_loading_leaves_no_kernel_for_the_first_large_job_to_load():
+    opened = in_new_process(
+        "model = Model.load(sys.argv[1])",
+        "sys.addaudithook(lambda event, details: event == 'open' and print(details[0]))",
+        "model.predict([f'takım{number} faiz' for number in range(50_000)])",
+    )
+    assert not [name for name in opened if name.endswith((".nbi", ".nbc"))]

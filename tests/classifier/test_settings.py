@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from rootdex.analysis import WordLists
@@ -35,13 +32,3 @@ def test_settings_survive_json_values():
 def test_a_wrong_setting_is_named(changes, message):
     with pytest.raises(RootdexError, match=message):
         Settings.from_dict({"language": "tr"} | changes)
-
-
-def test_predicting_a_line_imports_nothing_heavy():
-    path = __file__.replace("test_settings.py", "data/format-1.model")
-    script = (
-        f"import sys; from rootdex.classifier import Model\n"
-        f"Model.load({path!r}, warm=False).predict(['gol']); print(*sys.modules)"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numba", "sklearn", "scipy", "zeyrek"}.intersection(loaded)
