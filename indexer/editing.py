@@ -110,7 +110,7 @@ def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
         "size": 0,
         "aggs": {f: {"terms": {"field": f, "size": MAX_CATEGORIES}} for f in holders},
     }
-    listed = store.cluster.request("POST", layout.name, "_search", body=listing)["aggregations"]
+    listed = store.ask("_search", listing)["aggregations"]
     topics = {bucket["key"] for found in listed.values() for bucket in found["buckets"]}
     known = {*map(category_key, topics), *registry.state().spellings.table()}
     for name in old_names:

@@ -16,7 +16,7 @@ from rootdex.indexer.cluster import Conflict
 from rootdex.indexer.counting import batches, count_articles
 from rootdex.indexer.documents import Answer, source_of
 from rootdex.indexer.labelling import Labeller, answers_of
-from rootdex.indexer.layout import read_layout
+from rootdex.indexer.layout import await_replicas, read_layout
 from rootdex.indexer.mappings import Sizing, index_body
 from rootdex.indexer.pipelines import install_labelling, install_outer
 from rootdex.indexer.registry import Registry
@@ -121,6 +121,7 @@ def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
     install_outer(store)
     with suppress(Conflict):  # another run has just made it, and its articles are welcome too
         store.cluster.request("PUT", layout.index, body=body)
+    await_replicas(store.cluster, layout.index)
     return replace(store, layout=read_layout(store.cluster, layout.name))
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.word_lists import WordLists
-from rootdex.indexer.cluster import Cluster, Conflict, NotFound
+from rootdex.indexer.cluster import Cluster, ClusterError, Conflict, NotFound
 from rootdex.indexer.fields import BOOKKEEPING, Fields
 
 FORMAT = 1
@@ -163,3 +163,12 @@ def create_side_index(cluster: Cluster, index: str, body: dict[str, Any]) -> Non
         if alias not in body.get("aliases", ()):
             with suppress(NotFound):
                 cluster.request("DELETE", index, "_alias", alias)
+    await_replicas(cluster, index)
+
+
+def await_replicas(cluster: Cluster, index: str) -> None:
+    """A new index takes writes before its replicas have started, and then depends on one node."""
+    # Not for green, which an index with more replicas than nodes never reaches.
+    until: dict[str, Any] = {"wait_for_events": "languid", "wait_for_no_initializing_shards": True}
+    with suppress(ClusterError):  # it timed out, or the user's role may not ask
+        cluster.request("GET", "_cluster", "health", index, timeout="30s", **until)

@@ -95,8 +95,7 @@ class Mirror:
             "query": {"range": {"_seq_no": {"lt": width * _STRETCHES}}},
             "aggs": {"sizes": {"histogram": histogram}},
         }
-        reply = source.cluster.request("POST", source.layout.name, "_search", body=body)
-        for bucket in reply["aggregations"]["sizes"]["buckets"]:
+        for bucket in source.ask("_search", body)["aggregations"]["sizes"]["buckets"]:
             sizes[int(bucket["key"]) // width] -= bucket["doc_count"]
         gone = {key for key, (number, _) in self._copied.items() if sizes[number // width] > 0}
         for chunk in chunks(list(+sizes), _RANGES_A_QUERY):

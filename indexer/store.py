@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from rootdex.analysis.errors import RootdexError
@@ -85,14 +85,25 @@ class Store:
             self.cluster.pause(backoff, ClusterError("a shard did not refresh"))
 
     def count(self, query: dict[str, Any] | None = None) -> int:
-        body = {"query": query} if query else None
-        return int(self.cluster.request("POST", self.layout.name, "_count", body=body)["count"])
+        return int(self.ask("_count", {"query": query} if query else None)["count"])
+
+    def ask(self, endpoint: str, body: dict[str, Any] | None) -> Any:
+        """A search or count that sees everything from before `make_searchable`."""
+        name, preference = self.layout.name, self._preference
+        return self.cluster.request("POST", name, endpoint, body=body, preference=preference)
 
     def read(self, **body: Any) -> Iterator[list[Hit]]:
         """Every document that `query` matches, or all, in pages and in no set order."""
         body = {"seq_no_primary_term": True, **body}
         slices = min(self.shards(), _MAX_SLICES)
-        return scroll(self.cluster, self.layout.name, body, slices=slices, size=_PAGE)
+        return scroll(
+            self.cluster,
+            self.layout.name,
+            body,
+            slices=slices,
+            size=_PAGE,
+            preference=self._preference,
+        )
 
     def fetch(self, addresses: Sequence[dict[str, str]]) -> list[Hit]:
         """The documents as they are this instant, less those that are gone."""
@@ -111,8 +122,7 @@ class Store:
         found = self.fetch([{"_id": each} for each in ids])
         if missing := list(set(ids) - {hit["_id"] for hit in found}):
             body = {"query": {"ids": {"values": missing}}, "_source": False, "size": len(missing)}
-            reply = self.cluster.request("POST", self.layout.name, "_search", body=body)
-            found += self.fetch([address_of(hit) for hit in reply["hits"]["hits"]])
+            found += self.fetch(list(map(address_of, self.ask("_search", body)["hits"]["hits"])))
         return found
 
     def write(
@@ -125,6 +135,11 @@ class Store:
         query |= {"pipeline": "_none", "require_alias": layout.name != layout.index}
         send = partial(bulk, self.cluster, layout.name, listed, on_done=on_done, **query)
         return self._outwaiting_rebuild(send)
+
+    @cached_property
+    def _preference(self) -> str | None:
+        """Under OpenSearch's segment replication a replica lags even after a refresh."""
+        return "_primary" if "SEGMENT" in self.settings("index.replication.type").values() else None
 
     def _require_unblocked(self) -> None:
         if blocks := [name for name, on in self.settings("index.blocks.*").items() if on == "true"]:

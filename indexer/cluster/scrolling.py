@@ -28,7 +28,13 @@ class _BrokenScrollError(Exception):
 
 
 def scroll(
-    cluster: Cluster, index: str, body: dict[str, Any], *, slices: int = 1, size: int = 1000
+    cluster: Cluster,
+    index: str,
+    body: dict[str, Any],
+    *,
+    slices: int = 1,
+    size: int = 1000,
+    preference: str | None = None,
 ) -> Iterator[list[Hit]]:
     """Pages of hits, which must carry their ids. A `sort` in `body` is kept, in one slice."""
     if "sort" in body:
@@ -36,7 +42,9 @@ def scroll(
     indexes = _indexes(cluster, index)
     given = array("q")
     readers = [
-        _scroll_slice(cluster, index, body | {"size": size} | _slice(number, slices), indexes)
+        _scroll_slice(
+            cluster, index, body | {"size": size} | _slice(number, slices), indexes, preference
+        )
         for number in range(slices)
     ]
     with suppress(_BrokenScrollError), closing(_read_ahead(readers)) as pages:
@@ -44,7 +52,7 @@ def scroll(
             given.extend(map(_key, page))
             yield page
         return
-    rest = _search_after(cluster, index, body, size, indexes)
+    rest = _search_after(cluster, index, body, size, indexes, preference)
     with closing(_read_ahead([rest])) as pages:
         yield from _unseen(pages, set(given))
 
@@ -76,9 +84,13 @@ def _require_same(cluster: Cluster, index: str, indexes: Any) -> None:
         raise ClusterError(f"{index} was replaced while it was being read. Run this again.")
 
 
-def _scroll_slice(cluster: Cluster, index: str, body: dict[str, Any], indexes: Any) -> Pages:
+def _scroll_slice(
+    cluster: Cluster, index: str, body: dict[str, Any], indexes: Any, preference: str | None
+) -> Pages:
     body = {"sort": ["_doc"], **body, "track_total_hits": True}
-    reply = cluster.request("POST", index, "_search", body=body, scroll=_KEEP_ALIVE)
+    reply = cluster.request(
+        "POST", index, "_search", body=body, scroll=_KEEP_ALIVE, preference=preference
+    )
     left = reply["hits"]["total"]["value"]
     cursor = reply.get("_scroll_id")
     try:
@@ -114,7 +126,12 @@ def _clear(cluster: Cluster, cursor: str) -> None:
 
 
 def _search_after(
-    cluster: Cluster, index: str, body: dict[str, Any], size: int, indexes: Any
+    cluster: Cluster,
+    index: str,
+    body: dict[str, Any],
+    size: int,
+    indexes: Any,
+    preference: str | None,
 ) -> Pages:
     """Every hit at least once. A document's _seq_no is the same on all copies of its shard and
     only grows, so a document that is changed meanwhile moves ahead of the cursor."""
@@ -122,7 +139,7 @@ def _search_after(
     order = [key for key in (sort if isinstance(sort, list) else [sort]) if key != "_doc"]
     body = body | {"sort": [*order, _BY_SEQUENCE], "track_total_hits": False}
     # Copies of a shard refresh at different moments, so keep to the same ones.
-    preference = f"rootdex-{id(body)}"
+    preference = preference or f"rootdex-{id(body)}"
     while True:
         reply = cluster.request(
             "POST", index, "_search", body=body | {"size": size}, preference=preference

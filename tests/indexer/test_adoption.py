@@ -12,6 +12,7 @@ from support.archives import (
     edit,
     ending,
     indexes_of,
+    parameters,
     proxied,
     put,
     samples,
@@ -107,6 +108,18 @@ def test_required_routing_is_kept_by_every_command(cluster, cluster_url, index_n
         slow.rebuild("surface", replace_index=True)
     assert routings(cluster, index_name) == given | {"new": "y"}
     assert_labelled(archive)
+
+
+def test_replicas_that_copy_segments_are_not_read_since_they_lag(cluster, cluster_url, index_name):
+    if cluster.request("GET")["version"].get("distribution") != "opensearch":
+        pytest.skip("only OpenSearch has segment replication")
+    make_index(cluster, index_name, settings={"replication.type": "SEGMENT", "number_of_shards": 2})
+    with proxied(index_name, cluster_url) as (archive, proxy):
+        archive.adopt("tr", **PATHS)
+        assert archive.rebuild("surface", replace_index=True).articles == 110
+    paths = (f"/{index_name}/_search", f"/{index_name}/_count")
+    reads = [request for request in proxy.requests if request.path in paths]
+    assert {parameters(request).get("preference") for request in reads} == {"_primary"}
 
 
 def test_the_users_pipelines_run_once_on_each_document(cluster, index_name):

@@ -87,6 +87,7 @@ def test_a_write_block_is_not_retried(cluster, cluster_url, index_name, block):
         (503, "cluster_block_exception", "[SERVICE_UNAVAILABLE/1/state not", TransientError),
         (429, "cluster_block_exception", "disk usage exceeded flood-stage", WriteBlocked),
         (None, "search_phase_execution_exception", "due to missing shards", TransientError),
+        (None, "search_phase_execution_exception", "all shards failed", TransientError),
         (500, "node_closed_exception", "node closed", TransientError),
         (
             429,
