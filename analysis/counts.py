@@ -48,13 +48,13 @@ class Rows:
     """The rows of one matrix, gathered batch by batch."""
 
     def __init__(self) -> None:
-        self._ids = [np.empty(0, np.int32)]
-        self._counts = [np.empty(0, np.int32)]
+        # These grow in place, where joining arrays would hold everything twice.
+        self._ids, self._counts = bytearray(), bytearray()
         self._lengths = [np.zeros(1, np.int64)]
 
     def add(self, ids: Ids, counts: Ids, lengths: NDArray[np.int64]) -> None:
-        self._ids.append(ids)
-        self._counts.append(counts)
+        self._ids += ids.data
+        self._counts += counts.data
         self._lengths.append(lengths)
 
     def add_scanned(self, scanned: Scanned) -> None:
@@ -62,15 +62,14 @@ class Rows:
         ids, counts = np.empty_like(tokens), np.empty_like(tokens)
         lengths = np.empty(len(offsets) - 1, np.int64)
         used = _count.sized(len(tokens))(tokens, offsets, table.size, ids, counts, lengths)
-        self.add(ids[:used].copy(), counts[:used].copy(), lengths)
+        self.add(ids[:used], counts[:used], lengths)
 
     def matrix(self, columns: int) -> CountMatrix:
-        # Joined in place, so that the batches are freed.
-        self._ids = [np.concatenate(self._ids)]
-        self._counts = [np.concatenate(self._counts)]
+        """The matrix shares these rows' memory, so none can be added afterwards."""
+        ids, counts = np.frombuffer(self._ids, np.int32), np.frombuffer(self._counts, np.int32)
         offsets = np.cumsum(np.concatenate(self._lengths))
         narrow: NDArray[np.integer] = offsets.astype(np.int32 if offsets[-1] < 2**31 else np.int64)
-        return csr_array((self._counts[0], self._ids[0], narrow), (len(offsets) - 1, columns))
+        return csr_array((counts, ids, narrow), (len(offsets) - 1, columns))
 
 
 class WordCounter:

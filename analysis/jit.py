@@ -15,6 +15,9 @@ R = TypeVar("R")
 # Rough steps of plain Python that take as long as loading numba does.
 _WORTH_COMPILING = 200_000
 
+UNSIGNED = 2**63 - 1
+"""`array[at & UNSIGNED]` spares a hot loop numba's check for a negative index."""
+
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
 _interpreted_steps = 0

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rootdex.analysis.alphabet import DIGIT, LOWER, MAX_WORD_LENGTH, OTHER, UPPER, alphabet_of
-from rootdex.analysis.jit import BorrowingKernel, inner
+from rootdex.analysis.jit import UNSIGNED, BorrowingKernel, inner
 from rootdex.analysis.language import Language
 from rootdex.analysis.markup import strip_markup
 from rootdex.analysis.word_table import (
@@ -102,9 +102,9 @@ def _rewrite(source: Units, start: int, end: int, rules: _Rules, text: Units) ->
     singles, pairs = rules[0], rules[1]
     length = 0
     for at in range(start, end):
-        packed = int(singles[source[at]])
+        packed = int(singles[source[at & UNSIGNED]])
         if 0 < packed <= 0xFFFF:
-            text[length] = packed
+            text[length & UNSIGNED] = packed
             length += 1
         elif packed != _COMPOSING:
             while packed:
@@ -172,19 +172,21 @@ def _scan(
         end = _rewrite(source, start, end, rules, text)
         at = 0
         while at < end:
-            if kinds[text[at]] == OTHER:
+            unit = text[at & UNSIGNED]
+            if kinds[unit] == OTHER:
                 at += 1
                 continue
             length = 0
-            while kinds[text[at]] != OTHER or (
+            while kinds[unit] != OTHER or (
                 kinds[text[at - 1]] == DIGIT
-                and (text[at] == _DOT or text[at] == _COMMA)
+                and (unit == _DOT or unit == _COMMA)  # noqa: SIM109
                 and kinds[text[at + 1]] == DIGIT
             ):
                 if length < MAX_WORD_LENGTH:
-                    word[length] = lower[text[at]]
+                    word[length & UNSIGNED] = lower[unit]
                     length += 1
                 at += 1
+                unit = text[at & UNSIGNED]
             found = intern(table, size, word, 0, length)
             size = max(size, found + 1)
             ids[count] = found

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rootdex.analysis.jit import BorrowingKernel, inner
+from rootdex.analysis.jit import UNSIGNED, BorrowingKernel, inner
 
 Units = NDArray[np.uint16]
 Ids = NDArray[np.int32]
@@ -30,9 +30,9 @@ def from_units(units: Units) -> str:
 def _probe(table: TableArrays, source: Units, start: int, end: int) -> tuple[int, int]:
     """The slot that holds `source[start:end]`, or the free one where it belongs, and its hash."""
     units, offsets, slots = table
-    code = 2166136261
+    code = 18652613
     for at in range(start, end):
-        code = ((code ^ int(source[at])) * 16777619) & 0x7FFFFFFF
+        code = ((code ^ int(source[at & UNSIGNED])) * 16777619) & 0x7FFFFFFF
     mask = len(slots) - 1
     slot = (code ^ (code >> 15)) & mask
     while slots[slot] != 0:
@@ -41,10 +41,10 @@ def _probe(table: TableArrays, source: Units, start: int, end: int) -> tuple[int
             word = (entry & _ID_BITS) - 1
             first = int(offsets[word])
             if int(offsets[word + 1]) - first - 1 == end - start:
-                at = 0
-                while at < end - start and units[first + at] == source[start + at]:
+                at, shift = start, first - start
+                while at < end and units[(at + shift) & UNSIGNED] == source[at & UNSIGNED]:
                     at += 1
-                if at == end - start:
+                if at == end:
                     break
         slot = (slot + 1) & mask
     return slot, code
@@ -76,7 +76,7 @@ def _intern_all(table: TableArrays, size: int, source: Units, ids: Ids) -> int:
     start = 0
     for place in range(len(ids)):
         end = start
-        while source[end] != SPACE:
+        while source[end & UNSIGNED] != SPACE:
             end += 1
         word = intern(table, size, source, start, end)
         size = max(size, word + 1)

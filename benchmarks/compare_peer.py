@@ -87,11 +87,10 @@ def loop() -> list[float]:
 
 def main(train: str, test: str, language: str) -> None:
     prepare(Path(train), Path(test), language)
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
+    started = time.perf_counter()
     accuracies = loop()
-    wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
-    print(f"The loop alone: {wall:.1f} s, {cpu:.1f} s of CPU.")
-    print(f"Mean accuracy of {len(accuracies)} configurations: {np.mean(accuracies):.1%}.")
+    print(time.perf_counter() - started)
+    print(f"Seconds for the loop. Mean accuracy: {np.mean(accuracies):.1%}.", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -177,8 +177,10 @@ def compare(bench: Bench) -> None:
     preset = ("-l", bench.language, "--preset", "shorter-roots", "--test", bench.dev_file)
     files = (bench.train_file, bench.dev_file, bench.language)
     contestants = {
-        "rootdex": partial(rootdex, "compare", bench.train_file, *preset),
-        "scikit-learn loop": partial(module, "compare_peer", *files),
+        "rootdex, whole process": partial(rootdex, "compare", bench.train_file, *preset),
+        "scikit-learn, the loop alone": lambda: Timing(
+            float(module("compare_peer", *files).output)
+        ),
     }
     race("compare --preset shorter-roots", contestants, 1, warm_up=False)
 

@@ -22,7 +22,7 @@ from rootdex.analysis.word_lists import WordLists
 from rootdex.classifier.algorithms import ALGORITHMS, Algorithm
 from rootdex.classifier.arrays import Doubles, Features, Numbers
 from rootdex.classifier.experiments.rooting import numbered_terms, word_term_matrix
-from rootdex.classifier.model import _strings
+from rootdex.classifier.model import as_strings
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.training import train
 
@@ -248,7 +248,7 @@ def _encoded(labels: Any) -> tuple[Any, Numbers]:
 def _texts(texts: Iterable[str]) -> Sequence[str]:
     if getattr(texts, "ndim", 1) != 1:  # looping over a data frame would give its column names
         raise ValueError("X must be one column of texts, such as frame['text'].")
-    return _strings(texts, "X")
+    return as_strings(texts, "X")
 
 
 def _texts_and_titles(articles: Any) -> tuple[Sequence[str], Sequence[str] | None]:

@@ -40,7 +40,7 @@ def fit(
     limit = settings.max_terms or len(weighting.term_weights)
     while True:
         features = replace(weighting, top_terms=None).features(rows)
-        fitted = Fitted(weighting, _fit_present(features, targets, settings))
+        fitted = Fitted(weighting, fit_present(features, targets, settings))
         if fitted.dimensions <= limit:
             return fitted
         # In steps, since terms that say the same share their weight until some of them go.
@@ -50,7 +50,7 @@ def fit(
         del features
 
 
-def _fit_present(features: Features, targets: Mask, settings: Settings) -> Linear:
+def fit_present(features: Features, targets: Mask, settings: Settings) -> Linear:
     """A category that has no example among these articles can never win."""
     algorithm, present = ALGORITHMS[settings.classifier], targets.any(axis=0)
     if present.all():

@@ -93,8 +93,8 @@ class Model:
     def probabilities(
         self, texts: Iterable[str], titles: Iterable[str] | None = None
     ) -> Predictions:
-        bodies = _strings(texts, "texts")
-        headings = [""] * len(bodies) if titles is None else _strings(titles, "titles")
+        bodies = as_strings(texts, "texts")
+        headings = [""] * len(bodies) if titles is None else as_strings(titles, "titles")
         if len(headings) != len(bodies):
             raise ValueError(f"{len(headings)} titles were given for {len(bodies)} texts")
         return Predictions(self.categories, self.scorer.of_texts(bodies, headings))
@@ -112,7 +112,7 @@ class Model:
         return dict(zip(self.categories, explanation.leading_terms(self.scorer, n), strict=True))
 
 
-def _strings(values: Iterable[str], name: str) -> Sequence[str]:
+def as_strings(values: Iterable[str], name: str) -> Sequence[str]:
     """A missing value, which a data frame gives as None or NaN, is an empty text."""
     if isinstance(values, str):
         raise TypeError(f"{name} must be a list of strings; put a single one in a list")

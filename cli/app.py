@@ -33,13 +33,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(lambda: None)
     for module, section in SECTIONS.items():
-        try:
-            commands = import_module(f"rootdex.cli.{module}").COMMANDS
-        except ModuleNotFoundError as error:
-            if error.name != f"rootdex.cli.{module}":
-                raise
-            continue
-        for command in commands:
+        for command in import_module(f"rootdex.cli.{module}").COMMANDS:
             if isinstance(command, typer.Typer):
                 app.add_typer(command, rich_help_panel=section)
             else:

@@ -2,10 +2,9 @@
 
 import os
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
 import typer
@@ -16,18 +15,17 @@ from rootdex.cli.options import AsJson, OptionalLanguage, WordListOptions
 from rootdex.cli.reading import InputOptions, Paths
 from rootdex.cli.training import TrainingOptions
 from rootdex.indexer.article import Article
+from rootdex.indexer.counting import batches, count_articles
+from rootdex.indexer.threads import map_ahead
 
 if TYPE_CHECKING:
-    from rootdex.analysis.counts import WordCounts
     from rootdex.classifier import Explanation, Model, Predictions
 
-R = TypeVar("R")
 ModelPath = Annotated[
     Path, typer.Option("--model", "-m", metavar="MODEL", help="A file from `rootdex train`.")
 ]
 
-_BATCH_CHARACTERS = 8_000_000
-_BATCH_ARTICLES = 5000
+_BATCH = 4000
 
 
 def train(
@@ -48,11 +46,12 @@ def train(
     settings = training.settings(language)
     settings = training.settings(language, lists.read(settings.language))
     _check_output(output, paths)
-    labels: list[tuple[str, ...]] = []
+    progress = TerminalProgress()
     with source.read(paths, settings.language) as articles:
+        labelled = (article for article in articles if article.categories)
         # Handed over in a list so that training can free the counts when it is done with them.
-        counts = [_count_labelled(articles, settings.language, labels)]
-        with TerminalProgress().task("Training"):
+        *counts, labels = count_articles(settings.language, labelled, progress)
+        with progress.task("Training"):
             model = train_model(counts.pop(), labels, settings)
         model.save(output)
         _show_training(model, output, as_json)
@@ -84,8 +83,12 @@ def classify(
         answers = _answers(batch, predictions, top_k, min_confidence)
         return b"".join([orjson.dumps(each, option=orjson.OPT_APPEND_NEWLINE) for each in answers])
 
-    with source.read(paths, model.settings.language, keep_repeats=True) as articles:
-        for text in _while_reading(lines, articles, "Classifying"):
+    with (
+        source.read(paths, model.settings.language, keep_repeats=True) as articles,
+        TerminalProgress().task("Classifying") as advance,
+    ):
+        for text in map_ahead(lines, batches(articles, _BATCH), threads=1):
+            advance(text.count(b"\n"))
             sys.stdout.buffer.write(text)
             sys.stdout.buffer.flush()
 
@@ -129,51 +132,6 @@ def _check_output(output: Path, paths: list[str]) -> None:
         raise RootdexError(f"{output} is also an input. Give --output another name.")
 
 
-def _count_labelled(
-    articles: Iterable[Article], language: str, labels: list[tuple[str, ...]]
-) -> "WordCounts":
-    from rootdex.analysis.counts import WordCounter
-
-    counter = WordCounter(language)
-
-    def count(batch: list[Article]) -> list[tuple[str, ...]]:
-        counter.add([article.text for article in batch], [article.title for article in batch])
-        return [article.categories for article in batch]
-
-    for some in _while_reading(count, (each for each in articles if each.categories), "Reading"):
-        labels += some
-    return counter.counts()
-
-
-def _while_reading(
-    work: Callable[[list[Article]], R], articles: Iterable[Article], label: str
-) -> Iterator[R]:
-    """Work on one batch after another in a second thread, while the next is being read."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pending: deque[Future[R]] = deque()
-    with ThreadPoolExecutor(1) as worker, TerminalProgress().task(label) as advance:
-        for batch in _batches(articles):
-            pending.append(worker.submit(work, batch))
-            advance(len(batch))
-            while pending and (pending[0].done() or len(pending) > 4):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-
-
-def _batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
-    batch, size = [], 0
-    for article in articles:
-        batch.append(article)
-        size += len(article.text) + len(article.title)
-        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_ARTICLES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def _answers(
     batch: list[Article], predictions: "Predictions", top_k: int | None, min_confidence: float
 ) -> Iterator[dict[str, Any]]:
@@ -186,6 +144,8 @@ def _answers(
             "predicted_category": category,
             "confidence": confidence,
         }
+        if "file" in article.extra:  # a text file or a page has only a hash for an id
+            answer["file"] = article.extra["file"]
         if top_k:
             top = predictions.top(row, top_k)
             answer["top"] = [{"category": name, "confidence": share} for name, share in top]

@@ -1,4 +1,4 @@
-"""Overlaps waiting for the cluster with work in Python."""
+"""Overlaps reading, work in Python and waiting for the cluster."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -8,17 +8,19 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_THREADS = 3
+_IN_HAND = 4
 
 
-def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_ahead(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int = 3
+) -> Iterator[Result]:
     """Like `map`, on threads, with only a few items in hand at a time."""
     pending: deque[Future[Result]] = deque()
-    workers = ThreadPoolExecutor(_THREADS)
+    workers = ThreadPoolExecutor(threads)
     try:
         for item in items:
             pending.append(workers.submit(function, item))
-            if len(pending) > _THREADS:
+            while pending and (pending[0].done() or len(pending) >= _IN_HAND):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -20,7 +20,7 @@ from rootdex.classifier.experiments.evaluation import gathered
 from rootdex.classifier.experiments.results import Advance, Result, Trial
 from rootdex.classifier.experiments.rooting import numbered_terms, word_term_matrix
 from rootdex.classifier.experiments.study import Split, Study
-from rootdex.classifier.fitting import Fitted, _fit_present
+from rootdex.classifier.fitting import Fitted, fit_present
 from rootdex.classifier.reductions import NoTerms, learn_weighting
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.tally import most_frequent
@@ -92,7 +92,7 @@ def _try(study: Study, split: Split, terms: TermCounts, settings: Settings) -> T
         return Trial.without_terms(len(split.test))
     if settings.classifier == "nb-multinomial":  # the paper multiplies in each word's probability
         weighting = replace(weighting, unit_length=False)
-    fitted = Fitted(weighting, _fit_present(weighting.features(rows), targets, settings))
+    fitted = Fitted(weighting, fit_present(weighting.features(rows), targets, settings))
     trained = perf_counter()
     scores, known = fitted.scores(terms.rows.take(split.test))
     winners = np.where(known, scores.argmax(axis=1), -1)

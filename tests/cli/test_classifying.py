@@ -81,7 +81,7 @@ def test_train_needs_a_language(articles, tmp_path):
 
 
 def test_classify_answers_every_record_in_order(articles, model, monkeypatch):
-    monkeypatch.setattr(classifying, "_BATCH_ARTICLES", 7)
+    monkeypatch.setattr(classifying, "_BATCH", 7)
     expected = sample_model().probabilities(*texts_and_titles(labelled()))
     answers = [
         {"id": item["id"], "predicted_category": category, "confidence": confidence}
