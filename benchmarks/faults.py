@@ -49,6 +49,7 @@ def outcome(subject: Subject, job: str, run: Callable[[list[str]], list[str]]) -
 
 def kills(subject: Subject, url: str, times: int, dice: random.Random) -> Rows:
     """A moment is a random request and a random delay, so that none falls in Python's start-up."""
+    killed = requests = 0
     with FaultyProxy(url) as proxy:
 
         def run(command: list[str]) -> list[str]:
@@ -80,7 +81,8 @@ def kills(subject: Subject, url: str, times: int, dice: random.Random) -> Rows:
 
 
 def failing_requests(subject: Subject, url: str, dice: random.Random) -> Rows:
-    rule, spoiled = at_random(0.2, dice.random()), []
+    rule = at_random(0.2, dice.random())
+    spoiled: list[Any] = []
 
     def counted(request: Any) -> Any:
         spoiled.append(fault := rule(request))
@@ -146,7 +148,11 @@ def on_three_nodes(corpus: Corpus) -> Rows:
         for turn, job in enumerate(JOBS):
             for node in nodes:
                 node.start()
-            whole = {"wait_for_status": "green", "wait_for_nodes": 3, "timeout": "100s"}
+            whole: dict[str, Any] = {
+                "wait_for_status": "green",
+                "wait_for_nodes": 3,
+                "timeout": "100s",
+            }
             cluster.request("GET", "_cluster", "health", **whole)
             manager = cluster.request("GET", "_cat", "cluster_manager", format="json")[0]["node"]
             victim = nodes[(int(manager[1]) + turn % 2) % 3]

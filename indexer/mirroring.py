@@ -70,13 +70,8 @@ class Mirror:
         anew = (layout.fields.added("roots"), BOOKKEEPING)
         self._copied.update((_key(hit), (hit["_seq_no"], hit["_primary_term"])) for hit in hits)
         return [
-            Action(
-                "index",
-                hit["_id"],
-                hit["_source"] | {name: fields[name] for name in anew},
-                routing_of(hit),
-            )
-            for hit, fields in zip(hits, added, strict=True)
+            Action("index", hit["_id"], source | {n: fields[n] for n in anew}, routing_of(hit))
+            for hit, source, fields in zip(hits, sources, added, strict=True)
         ]
 
     def _write(self, actions: list[Action]) -> int:
@@ -105,9 +100,15 @@ class Mirror:
                 gone.difference_update(map(_key, page))
         for key in gone:
             del self._copied[key]
-        return self._write(
-            [Action("delete", name, None, {"routing": at} if at else None) for name, at in gone]
-        )
+        self._write([Action("delete", key[0], None, _routing(key)) for key in gone])
+        # An id that came back under another routing may be on the same shard, and went too.
+        ids = {name for name, _ in gone}
+        moved = [{"_id": key[0]} | _routing(key) for key in self._copied if key[0] in ids]
+        return len(gone) + self._write(self._actions(source.fetch(moved)))
+
+
+def _routing(key: _Key) -> dict[str, str]:
+    return {"routing": key[1]} if key[1] else {}
 
 
 def _key(hit: Hit) -> _Key:

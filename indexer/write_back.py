@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from rootdex.indexer.cluster import Action, BulkResult, WriteBlocked, run_task
+from rootdex.indexer.cluster import Action, BulkResult, ClusterError, Unreachable, run_task
 from rootdex.indexer.documents import Answer, article_of, label_fields, one_or_many
 from rootdex.indexer.fields import change_at
 from rootdex.indexer.labelling import Labeller
@@ -172,7 +171,7 @@ def _relabel_on_data_nodes(
 ) -> set[str]:
     """Runs the live model where the articles lie. Gives the ids that lack Python's answer after
     that: the cluster skips what is being edited, and reads a rare text a little differently."""
-    with suppress(WriteBlocked):  # `mend` waits for a rebuild, and reports any other block
+    try:
         for chunk in chunks(changes, _IDS_A_QUERY):
             run_task(
                 store.cluster,
@@ -184,6 +183,10 @@ def _relabel_on_data_nodes(
                 conflicts="proceed",
                 slices="auto",
             )
+    except Unreachable:
+        raise
+    except ClusterError as error:
+        store.progress.note(f"Writing the rest from here, since the cluster's job failed. {error}")
     store.make_searchable()
     expected = defaultdict(list)
     for entry, (category, _, version) in changes:

@@ -125,6 +125,7 @@ def error_from(status: int | None, error: Any) -> ClusterError:
         status in _TRANSIENT_STATUSES
         or _TRANSIENT_KINDS.intersection(kinds)
         or "SERVICE_UNAVAILABLE" in reason
+        or "scroll_id references node" in reason
         # Shards that have not started give no cause, and a task's error has no status.
         or kinds == ["search_phase_execution_exception"]
         or (kind == "search_phase_execution_exception" and "missing shards" in reason)

@@ -110,6 +110,20 @@ def test_required_routing_is_kept_by_every_command(cluster, cluster_url, index_n
     assert_labelled(archive)
 
 
+def test_an_article_whose_routing_changes_during_a_rebuild_is_kept(
+    cluster, cluster_url, index_name
+):
+    make_index(cluster, index_name, routed=True).adopt("tr", **PATHS)
+    expected = routings(cluster, index_name) | {"tr-001": "other"}
+
+    def move():
+        put(cluster, index_name, "tr-001", {"body": FOOTBALL}, routing="other")
+
+    with proxied(index_name, cluster_url, before(ending("/_block/write"), move)) as (slow, _):
+        slow.rebuild("surface", replace_index=True)
+    assert routings(cluster, index_name) == expected
+
+
 def test_replicas_that_copy_segments_are_not_read_since_they_lag(cluster, cluster_url, index_name):
     if cluster.request("GET")["version"].get("distribution") != "opensearch":
         pytest.skip("only OpenSearch has segment replication")

@@ -88,6 +88,7 @@ def test_a_write_block_is_not_retried(cluster, cluster_url, index_name, block):
         (429, "cluster_block_exception", "disk usage exceeded flood-stage", WriteBlocked),
         (None, "search_phase_execution_exception", "due to missing shards", TransientError),
         (None, "search_phase_execution_exception", "all shards failed", TransientError),
+        (None, "illegal_state_exception", "scroll_id references node [a]", TransientError),
         (500, "node_closed_exception", "node closed", TransientError),
         (
             429,

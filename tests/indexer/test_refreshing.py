@@ -25,6 +25,7 @@ from support.archives import (
     stored,
     writes,
 )
+from support.proxy import Answer, once
 
 LABELLED = [article for article in samples() if article.categories]
 
@@ -117,6 +118,13 @@ def test_what_the_data_nodes_leave_wrong_is_written_from_python(archive, cluster
 
     with proxied(archive.name, cluster_url, before(ending("_update_by_query"), spoil)) as (slow, _):
         slow.refresh()
+    assert_labelled(archive)
+
+
+def test_a_cluster_that_refuses_the_job_is_relabelled_from_python(archive, cluster_url):
+    relabel_all(archive)
+    with proxied(archive.name, cluster_url, once(Answer(403), "_update_by_query")) as (denied, _):
+        assert denied.refresh().moved == 110
     assert_labelled(archive)
 
 
