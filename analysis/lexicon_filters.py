@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 import orjson
 
@@ -16,6 +16,7 @@ _DROPPED = "_"
 _NUMBER = "[0-9.,]++"
 _RULE_BYTES = len('"=>",\n') + 14  # with its indentation
 _LEADING_WORDS = 50_000
+_MARKED_WORDS = 5000
 _MAX_WORDS = 400_000  # more than the rules have room for
 
 Fold = Callable[[list[str]], list[str]]
@@ -38,7 +39,14 @@ def lexicon_filters(
     roots = strategy.roots(language, words, WordLists())
     room = max_bytes - len(orjson.dumps(fallback, option=orjson.OPT_INDENT_2))
     filters = [CUTS["ascii"].filter(language, 0)] if folding else []
-    filters += overriding(_within(room, zip(fold(words), fold(roots), strict=True)))
+    table = _within(room - _MARKED_WORDS * _RULE_BYTES, zip(fold(words), fold(roots), strict=True))
+    # Nearly half of a text is common words that are their own roots, and a set finds those faster.
+    marked = list(islice((word for word, root in table.items() if word == root), _MARKED_WORDS))
+    if marked:
+        filters.append({"type": "keyword_marker", "keywords": marked})
+    for word in marked:
+        del table[word]
+    filters += overriding(table)
     filters.append(
         {"type": "condition", "script": {"source": "!token.isKeyword()"}, "filter": fallback}
     )

@@ -95,16 +95,17 @@ class WordTable:
 
     def add(self, words: Sequence[str]) -> Ids:
         """The id of each word, new or not."""
-        ids = np.empty(len(words), np.int32)
         # In pieces, so that the room made is for the words that may be new, not for all.
         step = max(1 << 16, self.size // 2)
-        for start in range(0, len(words), step):
-            piece = words[start : start + step]
-            source = to_units(" ".join(piece) + " ")
-            self.make_room(len(piece), len(source))
-            self.size = _intern_all.sized(2 * len(source))(
-                self.arrays, self.size, source, ids[start : start + step]
-            )
+        pieces = (" ".join(words[at : at + step]) + " " for at in range(0, len(words), step))
+        return np.concatenate([np.empty(0, np.int32), *map(self.add_spaced, pieces)])
+
+    def add_spaced(self, words: str) -> Ids:
+        """The same for one string, in which a space follows each word."""
+        source = to_units(words)
+        ids = np.empty(np.count_nonzero(source == SPACE), np.int32)
+        self.make_room(len(ids), len(source))
+        self.size = _intern_all.sized(2 * len(source))(self.arrays, self.size, source, ids)
         return ids
 
     def words(self, start: int = 0) -> list[str]:

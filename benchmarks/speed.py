@@ -25,7 +25,6 @@ from rootdex.indexer.cluster import Action, Cluster, bulk, connect
 from rootdex.indexer.node import Node
 
 PEERS = ("scikit-learn", "fasttext")
-QUICK_TRAINING = ("--strategy", "first5", "--min-df", "2")
 
 
 class Bench:
@@ -50,11 +49,11 @@ class Bench:
         self._stack.callback(node.stop)
         return connect(node.start().url)
 
-    def training(self, name: str, *options: str) -> Timing:
+    def training(self, name: str) -> Timing:
         if name in PEERS:
             return module("peers", "train", name, self.train_file, self.language, self.work / name)
         output = ("--output", self.work / name)
-        return rootdex("train", self.train_file, "--language", self.language, *output, *options)
+        return rootdex("train", self.train_file, "--language", self.language, *output)
 
     def model(self, name: str) -> Path:
         if not (self.work / name).exists():
@@ -76,10 +75,9 @@ class Bench:
 
 def train(bench: Bench) -> None:
     contestants = {name: partial(bench.training, name) for name in ("rootdex", *PEERS)}
-    contestants[" ".join(QUICK_TRAINING)] = partial(bench.training, "quick", *QUICK_TRAINING)
     race("train, whole process", contestants, bench.rounds)
     truth = [record["category"] for record in read_records(bench.dev_file)]
-    for name in ("rootdex", "quick", *PEERS):
+    for name in ("rootdex", *PEERS):
         given = _classified(bench, name, bench.dev_file).output.splitlines()
         right = [
             orjson.loads(a)["predicted_category"] == b for a, b in zip(given, truth, strict=True)

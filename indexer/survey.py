@@ -8,8 +8,9 @@ from rootdex.analysis.counts import WordCounter, WordCounts
 from rootdex.indexer.article import Article
 from rootdex.indexer.documents import Answer, answer_in, article_of, is_outdated
 from rootdex.indexer.store import Hit, Store, unless_changed
-from rootdex.indexer.term_vectors import Vector, add_vectors, pull_vectors
+from rootdex.indexer.term_vectors import add_vectors, pull_vectors
 from rootdex.indexer.threads import map_ahead
+from rootdex.indexer.vector_replies import Terms
 
 
 class Entry(NamedTuple):
@@ -34,7 +35,8 @@ class Survey:
 class _Row(NamedTuple):
     entry: Entry
     article: Article
-    vector: Vector | None
+    vector: int | None
+    """Its row in the page's term vectors."""
 
 
 def survey(store: Store) -> Survey:
@@ -48,11 +50,12 @@ def survey_pages(store: Store, pages: Iterable[list[Hit]], total: int) -> Survey
     entries: list[Entry] = []
     from_vectors = 0
     with store.progress.task("Reading the archive", total) as advance:
-        for rows in map_ahead(lambda page: _rows(store, page), pages):
-            pulled = [row for row in rows if row.vector]
-            vectors = [row.vector for row in rows if row.vector]
-            add_vectors(counter, layout.language, vectors, [row.article for row in pulled])
-            rest = [row for row in rows if not row.vector]
+        for rows, terms in map_ahead(lambda page: _rows(store, page), pages):
+            pulled = [row for row in rows if row.vector is not None]
+            vectors = [row.vector for row in rows if row.vector is not None]
+            titles = [row.article.title for row in pulled]
+            add_vectors(counter, layout.language, terms, vectors, titles)
+            rest = [row for row in rows if row.vector is None]
             counter.add([row.article.text for row in rest], [row.article.title for row in rest])
             entries += [row.entry for row in pulled + rest]
             from_vectors += len(pulled)
@@ -72,11 +75,12 @@ def entry_of(store: Store, hit: Hit, article: Article) -> Entry:
     )
 
 
-def _rows(store: Store, page: list[Hit]) -> list[_Row]:
+def _rows(store: Store, page: list[Hit]) -> tuple[list[_Row], Terms]:
     articles = [article_of(store.layout, hit) for hit in page]
     entries = [entry_of(store, *pair) for pair in zip(page, articles, strict=True)]
     current = [
         at for at, entry in enumerate(entries) if store.layout.strategy and not entry.outdated
     ]
-    vectors = dict(zip(current, pull_vectors(store, [page[at] for at in current]), strict=True))
-    return [_Row(entries[at], articles[at], vectors.get(at)) for at in range(len(page))]
+    terms, rows = pull_vectors(store, [page[at] for at in current])
+    vectors = dict(zip(current, rows, strict=True))
+    return [_Row(entries[at], articles[at], vectors.get(at)) for at in range(len(page))], terms

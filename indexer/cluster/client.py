@@ -11,7 +11,7 @@ import orjson
 
 from rootdex.indexer.cluster.backoff import Backoff
 from rootdex.indexer.cluster.credentials import api_key_signer, aws_signer, basic_signer
-from rootdex.indexer.cluster.endpoint import Endpoint
+from rootdex.indexer.cluster.endpoint import Endpoint, Parser, parse_json
 from rootdex.indexer.cluster.errors import (
     ClusterError,
     NoConnectionError,
@@ -73,7 +73,7 @@ class Cluster:
         """The parsed reply. A search or count that misses a shard is an error, never a part.
 
         A request whose reply is lost is sent again: see ClusterError.repeated. Besides query
-        parameters, this takes the `headers` and `request_timeout` of `attempt`.
+        parameters, this takes the `headers`, `request_timeout` and `parse` of `attempt`.
         """
         payload = _encode(body)
         backoff = self.backoff()
@@ -95,6 +95,7 @@ class Cluster:
         body: Body = None,
         headers: Mapping[str, str] | None = None,
         request_timeout: float | None = None,
+        parse: Parser = parse_json,
         **query: Any,
     ) -> Any:
         """Send a request at most once, to the first node that takes the connection."""
@@ -111,7 +112,7 @@ class Cluster:
         while True:
             endpoint = endpoints.pop(0)
             try:
-                reply = endpoint.send(method, target, payload, sent_headers, timeout)
+                reply = endpoint.send(method, target, payload, sent_headers, timeout, parse)
                 break
             except ClusterError as error:
                 if error.kind or error.status in (404, 429):

@@ -2,6 +2,7 @@
 
 import re
 import ssl
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -19,6 +20,8 @@ from rootdex.indexer.cluster.errors import (
     TransientError,
     error_from,
 )
+
+Parser = Callable[[bytes], Any]
 
 _POOL_SIZE = 64
 _CONNECT_SECONDS = 3.0
@@ -60,7 +63,13 @@ class Endpoint:
         )
 
     def send(
-        self, method: str, target: str, body: bytes | None, headers: dict[str, str], timeout: float
+        self,
+        method: str,
+        target: str,
+        body: bytes | None,
+        headers: dict[str, str],
+        timeout: float,
+        parse: Parser,
     ) -> Any:
         # The connection's perform_request would decode each reply to str, and log bodies.
         target = self._connection.url_prefix + target
@@ -78,7 +87,7 @@ class Endpoint:
         except HTTPError as error:
             raise self._explain(error, timeout) from None
         try:
-            content = _parse(reply.data) if reply.data else None
+            content = parse(reply.data) if reply.data else None
         except orjson.JSONDecodeError:
             if reply.status < 300:
                 raise ClusterError(
@@ -129,7 +138,7 @@ def _trusting(ca_file: Path | str | None) -> ssl.SSLContext:
     return context
 
 
-def _parse(data: bytes) -> Any:
+def parse_json(data: bytes) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
