@@ -53,3 +53,5 @@ def main() -> None:
     except RootdexError as error:
         tell(f"Error: {error}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares a last collection of everything that numba has loaded

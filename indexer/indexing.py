@@ -66,7 +66,6 @@ def index_articles(
 
         labeller = Labeller(store.layout, state.spellings, model)
         prepared = (_prepared(labeller, batch, answers) for batch in pending)
-        stack.callback(store.make_searchable)
         with store.progress.task("Indexing", total) as advance:
             for done in map_ahead(
                 lambda batch: write_batch(store, labeller, batch, create is None), prepared
@@ -75,10 +74,13 @@ def index_articles(
                 report.unchanged += done.unchanged
                 report.rejected += done.rejected
                 advance(done.written + done.unchanged + len(done.rejected))
-    if store.settings(*_IDLE_AT_ONCE) == _IDLE_AT_ONCE:
-        store.change_settings(dict.fromkeys(_IDLE_AT_ONCE))
-    _learn_spellings(store, [[name] for name in labeller.spellings.commonest.values()])
-    install_labelling(store, model)
+        # The last refresh keeps only one core busy.
+        searchable = stack.enter_context(ThreadPoolExecutor(1)).submit(store.make_searchable)
+        _learn_spellings(store, [[name] for name in labeller.spellings.commonest.values()])
+        install_labelling(store, model)
+        if store.settings(*_IDLE_AT_ONCE) == _IDLE_AT_ONCE:
+            store.change_settings(dict.fromkeys(_IDLE_AT_ONCE))
+        searchable.result()
     report.model_version = model.version if model else None
     return report
 

@@ -20,7 +20,7 @@ from rootdex.indexer.cluster.errors import (
 )
 
 BATCH_BYTES = 3_000_000
-BATCH_ACTIONS = 2_000
+BATCH_ACTIONS = 500
 _LONGEST_ID = 512
 _REPLY_FIELDS = "items.*.status,items.*.error"
 
