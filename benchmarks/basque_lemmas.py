@@ -2,7 +2,7 @@
 
 Run as `python -m benchmarks.basque_lemmas DATA_FOLDER`. The folder holds `lemmas/eu.tsv.gz` (word,
 lemma, word class) and `eu-bhtc/train.jsonl.gz`. The peers need Debian's `apertium-eu-es`,
-`hunspell-eu` and `libhunspell-dev`, and `pip install hunspell`.
+`hunspell-eu` and `libhunspell-dev`, and the `lemma-peers` extra.
 """
 
 import gzip

@@ -53,5 +53,8 @@ def main() -> None:
     except RootdexError as error:
         tell(f"Error: {error}")
         sys.exit(1)
+    except OSError as error:  # such as a full disk under a temporary file or standard output
+        tell(f"Error: {error}. Check the path and the free space, and run this again.")
+        sys.exit(1)
     finally:
         gc.freeze()  # spares a last collection of everything that numba has loaded

@@ -70,8 +70,10 @@ def correct(store: Store, article_id: str, categories: Sequence[str]) -> Source:
             "category": values_at(source, fields.category),
             "corrected_at": source.get(fields.added("corrected_at")),
         }
-        # Meeting this very correction means that it was stored and only its reply was lost.
-        return label, bookkeeping_in(source).get("undo") if earlier == label else earlier
+        # A double click or a retry must not overwrite the label that undoing brings back.
+        if earlier["corrected_at"] and earlier["category"] == label["category"]:
+            return earlier, bookkeeping_in(source).get("undo")
+        return label, earlier
 
     return _relabel(store, article_id, edit)
 

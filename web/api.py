@@ -68,7 +68,7 @@ def classify_batch(desk: AtDesk, batch: schemas.Batch) -> Response:
 @router.post("/correct", response_model=schemas.Article)
 def correct(desk: AtDesk, correction: schemas.Correction) -> Response:
     """Set an article's category as its editor. A list sets several, and an empty one none."""
-    return as_json(desk.correct(correction.id, as_list(correction.category)))
+    return as_json(desk.archive.correct(correction.id, *as_list(correction.category)))
 
 
 @router.post("/undo", response_model=schemas.Article)

@@ -40,7 +40,7 @@ def article(
 def correct(
     desk: AtDesk, article_id: IdParameter, category: Annotated[Categories, Form()], back: str = "/"
 ) -> Response:
-    desk.correct(article_id, category)
+    desk.archive.correct(article_id, *category)
     return go_back(back)
 
 

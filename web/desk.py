@@ -1,7 +1,6 @@
 """What the pages and the API both ask of the archive."""
 
 import threading
-from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from typing import Annotated
@@ -65,14 +64,6 @@ class Desk:
         model = self.archive.model()
         learned = map(self.archive.category_name, model.categories if model else ())
         return list(dict.fromkeys([*self.archive.search(size=0)["facets"]["topic"], *learned]))
-
-    def correct(self, article_id: str, categories: Sequence[str]) -> Source:
-        article = self.archive.article(article_id)
-        wanted = [self.archive.category_name(name.strip()) for name in categories]
-        # A double click or a retry must not overwrite the label that Undo brings back.
-        if article["corrected_at"] and as_list(article["category"]) == wanted:
-            return article
-        return self.archive.correct(article_id, *categories)
 
     def doubted_labels(self, size: int) -> list[Source] | None:
         """None while the archive is being cross-validated, which goes on in the background."""
