@@ -122,7 +122,7 @@ def _plain_letter(character: str) -> str:
         return character
     if not character.isalpha() or character in _APOSTROPHES:
         return ""
-    name = unicodedata.name(character, "")
+    name = unicodedata.name(character.lower()[0], "")
     if not name.startswith("LATIN"):
         return character
     # Unicode names the letter underneath: LATIN SMALL LETTER O WITH STROKE.
