@@ -1,8 +1,9 @@
 """One pass over an archive: each article's word counts, labels and stored answer."""
 
+import pickle
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
 
 from rootdex.analysis.counts import WordCounter, WordCounts
 from rootdex.indexer.article import Article
@@ -11,6 +12,8 @@ from rootdex.indexer.store import Hit, Store, unless_changed
 from rootdex.indexer.term_vectors import add_vectors, pull_vectors
 from rootdex.indexer.threads import map_ahead
 from rootdex.indexer.vector_replies import Terms
+
+_COUNTS_IN_MEMORY = 15_000_000
 
 
 class Entry(NamedTuple):
@@ -23,13 +26,26 @@ class Entry(NamedTuple):
     """Another client wrote it, so its roots or bookkeeping are missing or old."""
 
 
-@dataclass(frozen=True)
 class Survey:
-    entries: list[Entry]
-    counts: WordCounts
-    """A row for each entry."""
-    from_vectors: int
-    """The rest were analysed here, for want of a current term vector."""
+    def __init__(self, entries: list[Entry], counts: WordCounts, from_vectors: int) -> None:
+        self.entries = entries
+        self.from_vectors = from_vectors
+        """The rest were analysed here, for want of a current term vector."""
+        self._counts: WordCounts | IO[bytes] = counts
+        if counts.text.nnz > _COUNTS_IN_MEMORY:
+            # They are needed before and after the fit, which needs their room. The file has no
+            # name, so nothing but this process can write what is unpickled from it.
+            self._counts = TemporaryFile()  # noqa: SIM115
+            pickle.dump(counts, self._counts, protocol=5)
+
+    @property
+    def counts(self) -> WordCounts:
+        """A row for each entry. A large archive's are read from disk each time."""
+        if isinstance(self._counts, WordCounts):
+            return self._counts
+        self._counts.seek(0)
+        counts: WordCounts = pickle.load(self._counts)
+        return counts
 
 
 class _Row(NamedTuple):

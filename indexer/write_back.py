@@ -18,9 +18,11 @@ from rootdex.indexer.store import (
     written_after,
 )
 from rootdex.indexer.survey import Entry, entry_of
+from rootdex.indexer.threads import map_ahead
 
 CONFIDENCE_TOLERANCE = 0.05
 _CONFLICT_ROUNDS = 20
+_IDS_A_JOB = 4000
 _IDS_A_QUERY = 10_000  # Elasticsearch refuses more
 
 Item = TypeVar("Item")
@@ -171,18 +173,22 @@ def _relabel_on_data_nodes(
 ) -> set[str]:
     """Runs the live model where the articles lie. Gives the ids that lack Python's answer after
     that: the cluster skips what is being edited, and reads a rare text a little differently."""
+
+    def relabel(chunk: Sequence[tuple[Entry, Answer]]) -> None:
+        run_task(
+            store.cluster,
+            store.layout.name,
+            "_update_by_query",
+            body={"query": {"ids": {"values": [entry.id for entry, _ in chunk]}}},
+            on_done=on_done,
+            pipeline=store.layout.labelling_pipeline,
+            conflicts="proceed",
+            slices="auto",
+        )
+
     try:
-        for chunk in chunks(changes, _IDS_A_QUERY):
-            run_task(
-                store.cluster,
-                store.layout.name,
-                "_update_by_query",
-                body={"query": {"ids": {"values": [entry.id for entry, _ in chunk]}}},
-                on_done=on_done,
-                pipeline=store.layout.labelling_pipeline,
-                conflicts="proceed",
-                slices="auto",
-            )
+        # A job keeps one core busy for each shard, so several run at once.
+        list(map_ahead(relabel, chunks(changes, _IDS_A_JOB)))
     except Unreachable:
         raise
     except ClusterError as error:

@@ -126,3 +126,10 @@ def test_an_index_that_rootdex_did_not_make_is_left_alone(cluster, index_name):
 def test_a_name_is_never_a_pattern(cluster, name):
     with pytest.raises(RootdexError, match="cannot name an index"):
         Archive(name, cluster)
+
+
+def test_counts_that_wait_on_disk_give_the_same_model(cluster, index_name, monkeypatch):
+    archive = sample_archive(index_name, cluster, strategy="surface")
+    monkeypatch.setattr("rootdex.indexer.survey._COUNTS_IN_MEMORY", 0)
+    report = archive.refresh()
+    assert (report.outcome, report.written) == ("unchanged", 0)
