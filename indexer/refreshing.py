@@ -9,7 +9,7 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.classifier import Model, Settings, TooFewCategories, train
 from rootdex.indexer.documents import Answer
 from rootdex.indexer.labelling import Labeller, answers_of
-from rootdex.indexer.layout import Layout, read_layout
+from rootdex.indexer.layout import DEFAULT_STRATEGY, Layout, read_layout
 from rootdex.indexer.pipelines import install_labelling, restore_outer
 from rootdex.indexer.registry import Registry, State, Version
 from rootdex.indexer.store import Store
@@ -56,7 +56,8 @@ def training_settings(layout: Layout, state: State, changes: dict[str, Any]) -> 
             f"{layout.language}. Tune on this archive's articles."
         )
     live = state.live_version
-    base = live.settings if live else {"language": layout.language}
+    chosen = None if layout.strategy == DEFAULT_STRATEGY else layout.strategy
+    base = live.settings if live else {"language": layout.language, "strategy": chosen}
     return Settings.from_dict(base | changes | {"word_lists": layout.word_lists})
 
 

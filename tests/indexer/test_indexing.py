@@ -133,3 +133,10 @@ def test_counts_that_wait_on_disk_give_the_same_model(cluster, index_name, monke
     monkeypatch.setattr("rootdex.indexer.survey._COUNTS_IN_MEMORY", 0)
     report = archive.refresh()
     assert (report.outcome, report.written) == ("unchanged", 0)
+
+
+def test_a_first_model_that_comes_later_takes_the_index_strategy(cluster, index_name):
+    archive = Archive(index_name, cluster)
+    archive.index([Article("a", FOOTBALL)], "tr", strategy="snowball")
+    archive.index(samples())
+    assert archive.model().settings.strategy == "snowball"
