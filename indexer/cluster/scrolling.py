@@ -160,7 +160,7 @@ def _search_after(
 
 def _read_ahead(readers: list[Pages]) -> Pages:
     """The readers' pages as they come, each reader on a thread of its own."""
-    ready: queue.Queue[list[Hit] | Exception | None] = queue.Queue()
+    ready: queue.Queue[list[Hit] | BaseException | None] = queue.Queue()
     room = threading.Semaphore(_READ_AHEAD * len(readers))
     stopped = threading.Event()
 
@@ -173,7 +173,7 @@ def _read_ahead(readers: list[Pages]) -> Pages:
                     if stopped.is_set():
                         break
             ready.put(None)
-        except Exception as error:
+        except BaseException as error:  # or the consumer would wait for ever
             ready.put(error)
 
     threads = [threading.Thread(target=read, args=[reader], daemon=True) for reader in readers]
@@ -182,7 +182,7 @@ def _read_ahead(readers: list[Pages]) -> Pages:
     try:
         for _ in threads:
             while (page := ready.get()) is not None:
-                if isinstance(page, Exception):
+                if isinstance(page, BaseException):
                     raise page
                 room.release()
                 yield page

@@ -247,3 +247,9 @@ def test_a_bad_strategy_or_the_users_own_block_stops_it_at_once(archive, cluster
     with pytest.raises(WriteBlocked):
         put(cluster, archive.name, "new", {})
     assert indexes_of(cluster, archive.name) == [f"{archive.name}-000001"]
+
+
+def test_a_read_ends_when_its_thread_is_killed(archive, cluster_url):
+    dying = Dying(cluster_url, lambda _, path: path.endswith("/_search"))
+    with pytest.raises(Killed):
+        list(Archive(archive.name, dying).export())
