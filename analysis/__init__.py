@@ -1,15 +1,6 @@
 """Text to words to terms, in Python and as token filters."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from rootdex.analysis.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from rootdex.analysis.analyzer import Analyzer
-    from rootdex.analysis.errors import RootdexError
-    from rootdex.analysis.word_lists import WordLists
-
-__all__ = ["Analyzer", "RootdexError", "WordLists"]
-__getattr__ = lazy_exports(
-    __name__, {"Analyzer": "analyzer", "RootdexError": "errors", "WordLists": "word_lists"}
-)
+# The public names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from rootdex.analysis.language import get_language
 from rootdex.analysis.morphology import Reading
-from rootdex.analysis.scanner import scan, split_words
-from rootdex.analysis.strategy import parse_strategies
+from rootdex.analysis.strategies.strategy import parse_strategies
+from rootdex.analysis.text.scanner import scan, split_words
 from rootdex.analysis.word_lists import WordLists
 
 
@@ -24,10 +24,12 @@ class Analyzer:
     """One language under one strategy, or several joined by commas. Safe to share by threads."""
 
     def __init__(
-        self, language: str, strategy: str = "lemma", word_lists: WordLists | None = None
+        self, language: str, strategy: str | None = None, word_lists: WordLists | None = None
     ) -> None:
         self.language = get_language(language)
-        self.strategies = parse_strategies(strategy)
+        self.strategies = parse_strategies(
+            self.language.search_strategy if strategy is None else strategy
+        )
         self.word_lists = word_lists or WordLists()
 
     def word_terms(self, words: Sequence[str]) -> list[list[str]]:
@@ -52,7 +54,8 @@ class Analyzer:
     def explain(self, text: str) -> list[WordAnalysis]:
         words = split_words(self.language, text)
         names = [strategy.name for strategy in self.strategies]
-        readings = self.language.morphology().readings(words)
+        load = self.language.load_morphology
+        readings = load().readings(words) if load else [()] * len(words)
         return [
             WordAnalysis(word, found, {n: t or None for n, t in zip(names, terms, strict=True)})
             for word, found, *terms in zip(words, readings, *self.word_terms(words), strict=True)

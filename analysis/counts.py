@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from rootdex.analysis.jit import Kernel
 from rootdex.analysis.language import get_language
-from rootdex.analysis.scanner import Scanned, scan
-from rootdex.analysis.word_table import Ids, Offsets, WordTable
+from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.text.scanner import Scanned, scan
+from rootdex.analysis.text.word_table import Ids, Offsets, WordTable
 
 CountMatrix: TypeAlias = "csr_array[np.int32, tuple[int, int]]"
 

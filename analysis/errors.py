@@ -2,4 +2,4 @@
 
 
 class RootdexError(Exception):
-    """A fault that the user can mend. Its message names the cause and the remedy."""
+    """A fault that the user can fix. Its message names the cause and the remedy."""

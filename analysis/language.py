@@ -1,6 +1,6 @@
 """A language as data, and the registry of languages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -21,10 +21,30 @@ class Language:
     code_page: str
     """The Windows encoding of the language's older files."""
     stop_words: frozenset[str]
-    morphology: Callable[[], Morphology]
-    """Loads the morphology on first use, and gives the same object afterwards."""
+    months: tuple[str, ...]
+    """In lower-case ASCII, without any ending that a date may replace."""
+    column_names: Mapping[str, str]
+    """For each role, what files call its column, in lower-case ASCII and the likeliest first.
+    A `|` parts names that are surer from those that are less so."""
+    search_strategy: str
+    model_strategy: str
+    """The defaults of an index and of a model."""
+    analysis_version: int = 1
+    """Raise it whenever a word would get another term. Indexes of an older one are rebuilt."""
+    load_morphology: Callable[[], Morphology] | None = None
+    """Gives the same object each time. A language without one has `surface` and `snowball`."""
     hyphen_endings: frozenset[str] = frozenset()
     """Case endings that are written after a hyphen, as in `EAJ-ren`, and are not words."""
+    writes_year_first: bool = False
+    """Whether 24/02/03 may be a day of 2024."""
+
+    def morphology(self) -> Morphology:
+        if self.load_morphology is None:
+            raise RootdexError(
+                f"rootdex has no morphology for {self.name.title()}. Use a strategy on surface or "
+                "snowball, with no word-class step."
+            )
+        return self.load_morphology()
 
 
 def get_language(code: str) -> Language:

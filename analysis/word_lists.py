@@ -28,7 +28,7 @@ class WordLists:
         overrides: Mapping[str, str] | None = None,
     ) -> "WordLists":
         """From words as a person types them."""
-        from rootdex.analysis.scanner import split_words
+        from rootdex.analysis.text.scanner import split_words
 
         def normalised(entry: str) -> str:
             words = split_words(get_language(language), entry)

@@ -12,8 +12,8 @@ import orjson
 
 from benchmarks.scratch import scratch_name
 from rootdex.analysis import Analyzer
-from rootdex.analysis.scanner import split_words
-from rootdex.analysis.token_filters import ANALYZER_NAME, analysis_settings
+from rootdex.analysis.strategies.token_filters import ANALYZER_NAME, analysis_settings
+from rootdex.analysis.text.scanner import split_words
 from rootdex.indexer.cluster import Cluster, connect
 from rootdex.indexer.counting import count_articles
 from rootdex.indexer.progress import Progress

@@ -25,8 +25,8 @@ from sklearn.svm import LinearSVC
 
 from rootdex.analysis import Analyzer
 from rootdex.classifier import Settings
-from rootdex.classifier.experiments.presets import PRESETS
-from rootdex.classifier.experiments.replication import paper_terms
+from rootdex.classifier.experiments.papers.presets import PRESETS
+from rootdex.classifier.experiments.papers.replication import paper_terms
 
 GRID = [cell.settings for cell in PRESETS["shorter-roots"].cells(Settings("tr"))]
 

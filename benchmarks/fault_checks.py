@@ -28,7 +28,7 @@ from rootdex.indexer.cluster import (
     bulk,
     scroll,
 )
-from rootdex.indexer.documents import record_of
+from rootdex.indexer.schema.documents import record_of
 
 Process = subprocess.Popen[str]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.fault_checks import Subject, start
-from rootdex.classifier.model_file import MARK
+from rootdex.classifier.model.model_file import MARK
 from rootdex.indexer.cluster import Action, bulk
 from tests.support.proxy import Answer, FaultyProxy
 

@@ -28,9 +28,9 @@ from uuid import uuid4
 import orjson
 
 from rootdex.indexer import Archive, Query, read_articles
-from rootdex.indexer.layout import read_layout
-from rootdex.indexer.searching import search_body
-from rootdex.indexer.spellings import Spellings
+from rootdex.indexer.schema.metadata import read_metadata
+from rootdex.indexer.schema.spellings import Spellings
+from rootdex.indexer.search.searching import search_body
 
 CLIENTS = 32
 WARM_UP_ROUNDS = 2
@@ -151,8 +151,8 @@ def main() -> None:
     files = [arguments.data / "tr-news" / f"{part}.jsonl.gz" for part in ("train", "dev")]
     queries = queries_from(files[1], arguments.queries)
     with archive_of(files, arguments.url, arguments.index) as archive, served(archive) as url:
-        layout = read_layout(archive.cluster, archive.name)
-        bodies = (orjson.dumps(search_body(layout, Spellings(), Query(each))) for each in queries)
+        metadata = read_metadata(archive.cluster, archive.name)
+        bodies = (orjson.dumps(search_body(metadata, Spellings(), Query(each))) for each in queries)
         urls, names = [url, archive.cluster.urls[0]], ["/api/search", "direct"]
         calls = [
             [Call(f"/api/search?{urlencode({'q': each})}") for each in queries],

@@ -1,6 +1,7 @@
 """The analyzers and classifiers as scikit-learn estimators."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, field, make_dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -20,11 +21,11 @@ from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.counts import CountMatrix, count_words
 from rootdex.analysis.word_lists import WordLists
 from rootdex.classifier.algorithms import ALGORITHMS, Algorithm
-from rootdex.classifier.arrays import Doubles, Features, Numbers
-from rootdex.classifier.experiments.rooting import numbered_terms, word_term_matrix
-from rootdex.classifier.model import as_strings
-from rootdex.classifier.settings import Settings
-from rootdex.classifier.training import train
+from rootdex.classifier.features.arrays import Doubles, Features, Numbers
+from rootdex.classifier.features.word_terms import numbered_terms, word_term_matrix
+from rootdex.classifier.model.model import as_strings
+from rootdex.classifier.settings import TRAINING_OPTIONS, Settings
+from rootdex.classifier.training.training import train
 
 # scikit-learn is untyped, and its interface calls the input X.
 # mypy: disable-error-code="misc"
@@ -176,37 +177,22 @@ class WinnowClassifier(_LinearClassifier):
         self.form = form
 
 
-class TextClassifier(ClassifierMixin, _OnTexts):
-    """All of `rootdex train`, from texts or (title, text) pairs. The parameters are `Settings`."""
+# scikit-learn reads an estimator's parameters from the signature of its `__init__`.
+_SettingsAsParameters: Any = make_dataclass(
+    "_SettingsAsParameters",
+    [
+        ("language", str, field(default="tr")),
+        ("_", KW_ONLY),
+        *((name, Any, field(default=each.default)) for name, each in TRAINING_OPTIONS.items()),
+        ("word_lists", Any, field(default=None)),
+    ],
+    eq=False,
+    repr=False,
+)
 
-    def __init__(
-        self,
-        language: str = "tr",
-        *,
-        strategy: str | None = None,
-        classifier: str = "auto",
-        top_terms: float | None = None,
-        tf: str | None = None,
-        idf: str | None = None,
-        min_df: int | None = None,
-        max_df: float | None = None,
-        max_categories: int | None = None,
-        max_terms: int | None = None,
-        title_weight: float | None = None,
-        word_lists: WordLists | None = None,
-    ) -> None:
-        self.language = language
-        self.strategy = strategy
-        self.classifier = classifier
-        self.top_terms = top_terms
-        self.tf = tf
-        self.idf = idf
-        self.min_df = min_df
-        self.max_df = max_df
-        self.max_categories = max_categories
-        self.max_terms = max_terms
-        self.title_weight = title_weight
-        self.word_lists = word_lists
+
+class TextClassifier(_SettingsAsParameters, ClassifierMixin, _OnTexts):
+    """All of `rootdex train`, from texts or (title, text) pairs. The parameters are `Settings`."""
 
     def fit(self, X: Iterable[Any], y: Any) -> Self:
         # A search over a numpy range hands in numpy scalars.

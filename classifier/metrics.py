@@ -1,16 +1,32 @@
 """How well predictions match labels."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from typing_extensions import TypedDict
 
-from rootdex.classifier.arrays import Doubles, Mask, Numbers
+from rootdex.classifier.features.arrays import Doubles, Mask, Numbers
 
 _CALIBRATION_BINS = 10
 
 
-def score(categories: Sequence[str], targets: Mask, predicted: Numbers) -> dict[str, Any]:
+class CategoryScores(TypedDict):
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+
+class Scores(TypedDict):
+    size: int
+    accuracy: float | None
+    macro_f1: float | None
+    unanswered: int
+    categories: dict[str, CategoryScores]
+    confusion: list[list[int]]
+
+
+def score(categories: Sequence[str], targets: Mask, predicted: Numbers) -> Scores:
     """Accuracy, macro-F1, figures by category and the confusion matrix, as JSON values.
 
     `predicted` has a category's number, or -1 for no answer, which counts as wrong. Any of an

@@ -7,16 +7,44 @@ from typing import Any
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
-from rootdex.analysis.strategy import parse_strategies
 from rootdex.analysis.word_lists import WordLists
 from rootdex.classifier.algorithms import ALGORITHMS
 
-DEFAULT_STRATEGIES = {
-    "tr": "surface,surface+first5",
-    "eu": "lemma,surface+first4,surface+first6,surface+first9",
-}
-TF_FORMS = ("log", "raw", "binary")
-IDF_FORMS = ("log", "raw", "none")
+
+@dataclass(frozen=True)
+class Option:
+    """What a setting takes. The commands' options and the estimator's parameters come from it."""
+
+    kind: type
+    wanted: str = ""
+    """For errors."""
+    metavar: str = "N"
+    help: str = ""
+    """With none, only a config file and Python can set it."""
+    choices: Collection[str] = ()
+    least: float = 1
+    most: float = math.inf
+    default: str | None = None
+
+    def check(self, name: str, value: Any) -> None:
+        if value is self.default:
+            return
+        if self.choices and value not in tuple(self.choices):
+            raise RootdexError(f"Unknown {name} {value!r}. Use one of: {', '.join(self.choices)}.")
+        fits = isinstance(value, int | float if self.kind is float else self.kind)
+        if fits and self.kind is not str:
+            fits = type(value) is not bool and self.least <= value <= min(self.most, 1e18)
+        if not fits:
+            raise RootdexError(f"{name} must be {self.wanted}, not {value!r}.")
+
+
+def _option(*arguments: Any, **keywords: Any) -> Any:
+    option = Option(*arguments, **keywords)
+    return field(default=option.default, metadata={"option": option})
+
+
+_COUNT = "a whole number from 1"
+_FORMS = ("log", "raw")
 
 
 @dataclass(frozen=True)
@@ -24,35 +52,49 @@ class Settings:
     """None leaves a choice to the language, the classifier or the size of the archive."""
 
     language: str
-    strategy: str | None = None
-    classifier: str = "auto"
-    top_terms: float | None = None
-    """The share of each article's distinct terms to keep, the most frequent first."""
-    tf: str | None = None
-    idf: str | None = None
-    min_df: int | None = None
-    max_df: float | None = None
-    """A number of articles, or up to 1 a share of them."""
-    max_categories: int | None = None
-    """Terms found in more categories than this are dropped."""
-    max_terms: int | None = None
-    title_weight: float | None = None
+    strategy: str | None = _option(
+        str, "text such as lemma", "S", "Such as lemma or longest+stop+first4. Commas join several."
+    )
+    classifier: str = _option(
+        str,
+        metavar="NAME",
+        help=f"One of {', '.join(ALGORITHMS)}. The default is auto.",
+        choices=ALGORITHMS,
+        default="auto",
+    )
+    top_terms: float | None = _option(
+        float,
+        "a share above 0 and up to 1, like 0.2",
+        "FRACTION",
+        "Keep this share of each article's terms, such as 0.2.",
+        least=1e-6,
+        most=1,
+    )
+    tf: str | None = _option(str, choices=(*_FORMS, "binary"))
+    idf: str | None = _option(
+        str, "", "log|raw|none", "How much more rare terms weigh.", (*_FORMS, "none")
+    )
+    min_df: int | None = _option(int, _COUNT, help="Drop terms found in fewer articles.")
+    max_df: float | None = _option(
+        float,
+        "a number of articles or a share",
+        help="Drop terms found in more articles. Up to 1, it is a share.",
+        least=1e-6,
+    )
+    max_categories: int | None = _option(int, _COUNT, help="Drop terms found in more categories.")
+    max_terms: int | None = _option(int, _COUNT, help="Keep only the most useful terms.")
+    title_weight: float | None = _option(float, "a number from 0 to 100", least=0, most=100)
     """A title always counts as text. Above 0, its words also give terms of their own."""
     word_lists: WordLists = field(default_factory=WordLists)
 
     def __post_init__(self) -> None:
+        # It loads numpy, which `--help` can do without.
+        from rootdex.analysis.strategies.strategy import parse_strategies
+
         get_language(str(self.language))
-        if not isinstance(self.strategy, str | None):
-            raise RootdexError(f"The strategy must be text such as lemma, not {self.strategy!r}.")
+        for name, option in TRAINING_OPTIONS.items():
+            option.check(name, getattr(self, name))
         parse_strategies(self.effective_strategy)
-        _check_choice("classifier", self.classifier or "", ALGORITHMS)
-        _check_choice("tf", self.tf, TF_FORMS)
-        _check_choice("idf", self.idf, IDF_FORMS)
-        _check_number("top_terms", self.top_terms, 1e-6, 1, "a share above 0 and up to 1, like 0.2")
-        _check_number("max_df", self.max_df, 1e-6, math.inf, "a number of articles or a share")
-        _check_number("title_weight", self.title_weight, 0, 100, "a number from 0 to 100")
-        for name in ("min_df", "max_categories", "max_terms"):
-            _check_number(name, getattr(self, name), 1, math.inf, "a whole number from 1", int)
         if self.min_df and self.max_df and 1 < self.max_df < self.min_df:
             raise RootdexError(
                 f"min_df ({self.min_df}) is above max_df ({self.max_df:g}), which leaves no term. "
@@ -61,9 +103,8 @@ class Settings:
 
     @property
     def effective_strategy(self) -> str:
-        if self.strategy is not None:
-            return self.strategy
-        return DEFAULT_STRATEGIES.get(self.language, "surface,lemma")
+        usual = get_language(self.language).model_strategy
+        return usual if self.strategy is None else self.strategy
 
     def to_dict(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -82,6 +123,11 @@ class Settings:
         return cls(**values | {"language": stored["language"]})
 
 
+TRAINING_OPTIONS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(Settings) if each.metadata
+}
+
+
 def _word_lists(stored: Any) -> WordLists:
     try:
         return WordLists.from_dict(stored)
@@ -89,18 +135,3 @@ def _word_lists(stored: Any) -> WordLists:
         raise RootdexError(
             "The setting word_lists must hold three lists: stop, protected and overrides."
         ) from error
-
-
-def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
-    if value is not None and value not in tuple(choices):
-        raise RootdexError(f"Unknown {name} {value!r}. Use one of: {', '.join(choices)}.")
-
-
-def _check_number(
-    name: str, value: Any, least: float, most: float, wanted: str, kind: Any = int | float
-) -> None:
-    if value is None:
-        return
-    is_number = isinstance(value, kind) and not isinstance(value, bool)
-    if not (is_number and math.isfinite(value) and least <= value <= most):
-        raise RootdexError(f"{name} must be {wanted}, not {value!r}.")

@@ -7,20 +7,20 @@ from importlib import import_module
 
 import typer
 
-from rootdex.analysis.errors import RootdexError
-from rootdex.cli.bundles import with_bundles
+from rootdex.analysis import RootdexError
 from rootdex.cli.console import tell
+from rootdex.cli.options.groups import with_option_groups
 
 # Each module has COMMANDS: functions, or typer groups, in the order that help lists them.
 SECTIONS = {
     "archive": "Archive",
-    "searching": "Archive",
+    "search": "Archive",
     "serve": "Archive",
     "housekeeping": "Housekeeping",
     "node": "Housekeeping",
-    "classifying": "Models and analysis, with no server",
+    "model_files": "Models and analysis, with no server",
     "experiments": "Models and analysis, with no server",
-    "analyzing": "Models and analysis, with no server",
+    "analysis": "Models and analysis, with no server",
 }
 
 
@@ -33,11 +33,11 @@ def build_app() -> typer.Typer:
     )
     app.callback()(lambda: None)
     for module, section in SECTIONS.items():
-        for command in import_module(f"rootdex.cli.{module}").COMMANDS:
+        for command in import_module(f"rootdex.cli.commands.{module}").COMMANDS:
             if isinstance(command, typer.Typer):
                 app.add_typer(command, rich_help_panel=section)
             else:
-                app.command(rich_help_panel=section)(with_bundles(command))
+                app.command(rich_help_panel=section)(with_option_groups(command))
     return app
 
 

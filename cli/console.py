@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import orjson
 
-from rootdex.indexer.progress import Progress
+from rootdex.indexer import Progress
 
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -2,33 +2,42 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from rootdex.analysis.analyzer import Analyzer, WordAnalysis
+from rootdex.analysis.errors import RootdexError
+from rootdex.analysis.strategies.steps import bases_of
 from rootdex.analysis.word_lists import WordLists
-from rootdex.indexer import searching
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Cluster, connect
-from rootdex.indexer.documents import shown
-from rootdex.indexer.fields import Source
-from rootdex.indexer.layout import check_name, read_layout
-from rootdex.indexer.mappings import Sizing
 from rootdex.indexer.progress import Progress
-from rootdex.indexer.query import Query
-from rootdex.indexer.registry import Registry, State
-from rootdex.indexer.store import Store
+from rootdex.indexer.schema.documents import StoredArticle, shown
+from rootdex.indexer.schema.mappings import Sizing
+from rootdex.indexer.schema.metadata import check_name, read_metadata
+from rootdex.indexer.search import searching
+from rootdex.indexer.search.query import Query
+from rootdex.indexer.search.results import SearchResult
+from rootdex.indexer.storage.model_registry import ModelRegistry, State
+from rootdex.indexer.storage.store import Store
+from rootdex.indexer.threads import in_background
 
 if TYPE_CHECKING:
     from rootdex.analysis.counts import WordCounts
-    from rootdex.classifier import Model
-    from rootdex.indexer.indexing import IndexReport
-    from rootdex.indexer.rebuilding import RebuildReport
-    from rootdex.indexer.refreshing import RefreshReport, WriteBack
-    from rootdex.indexer.review import Doubt
+    from rootdex.classifier import Explanation, Model
+    from rootdex.indexer.jobs.index import IndexReport
+    from rootdex.indexer.jobs.rebuild.rebuild import RebuildReport
+    from rootdex.indexer.jobs.refresh import RefreshReport, WriteBack
+    from rootdex.indexer.jobs.review import Doubt
 
 # Searches trust what they last saw of the index and its model for this long.
 _RECHECK_SECONDS = 2.0
+
+
+class NoModel(RootdexError):  # noqa: N818
+    """The archive has not learned its categories yet."""
 
 
 class Archive:
@@ -43,40 +52,46 @@ class Archive:
         self.cluster = cluster if isinstance(cluster, Cluster) else connect(cluster, self.progress)
         self._seen: tuple[float, Store, State] | None = None
         self._model: Model | None = None
-        self._doubts: tuple[str | None, list[Doubt]] | None = None
+        self._doubts: tuple[str | None, Future[list[Doubt]]] | None = None
         self._loading, self._reviewing = threading.Lock(), threading.Lock()
 
     @property
     def language(self) -> str:
-        return self._recent()[0].layout.language
+        return self._recent()[0].metadata.language
 
     @property
     def strategy(self) -> str | None:
         """How the index analyses text. None for an adopted index that has not been rebuilt."""
-        return self._recent()[0].layout.strategy
+        return self._recent()[0].metadata.strategy
 
     @property
     def word_lists(self) -> WordLists:
-        return self._recent()[0].layout.word_lists
+        return self._recent()[0].metadata.word_lists
 
     def index(
         self,
         articles: Iterable[Article],
         language: str | None = None,
         *,
+        strategy: str | None = None,
         word_lists: WordLists | None = None,
         sizing: Sizing | None = None,
+        config: Mapping[str, Any] | None = None,
         **settings: Any,
     ) -> "IndexReport":
-        """Write each article once. `settings` are those of `Settings`, for the first model."""
-        from rootdex.indexer.indexing import index_articles
-        from rootdex.indexer.opening import open_for_indexing
+        """Write each article once.
 
-        store, training, create = open_for_indexing(
-            self.cluster, self.name, self.progress, language, word_lists, sizing, settings
-        )
+        `strategy` and `word_lists` are a new archive's, for search and for its first model.
+        `config`, and `settings` over it, are those of `Settings`, for that model alone.
+        """
+        from rootdex.indexer.jobs.index import index_articles
+        from rootdex.indexer.jobs.index_options import IndexOptions
+
+        training = {**(config or {}), **settings}
+        language = language or training.get("language")
+        options = IndexOptions(language, strategy, word_lists, sizing or Sizing(), training)
         try:
-            return index_articles(store, articles, training, create)
+            return index_articles(self.cluster, self.name, self.progress, articles, options)
         finally:
             self._seen = None
 
@@ -84,48 +99,48 @@ class Archive:
         self, *, force: bool = False, dry_run: bool = False, **settings: Any
     ) -> "RefreshReport":
         """Train on the editors' categories. `settings` change the live model's, and then last."""
-        from rootdex.indexer.refreshing import refresh
+        from rootdex.indexer.jobs.refresh import refresh
 
-        return refresh(self._open(), settings, force, dry_run)
+        return refresh(self._open() if dry_run else self._upgraded(), settings, force, dry_run)
 
-    def search(self, query: Query | str = "", **options: Any) -> dict[str, Any]:
+    def search(self, query: Query | str = "", **options: Any) -> SearchResult:
         """`total`, `hits` and `facets`. With a string, `options` are the rest of its `Query`."""
         store, state = self._recent()
         asked = query if isinstance(query, Query) else Query(query, **options)
         return searching.search(store, state.spellings, asked)
 
-    def export(self, query: Query | None = None) -> Iterator[Source]:
+    def export(self, query: Query | None = None) -> Iterator[StoredArticle]:
         """Every article that the search finds, as records that `index` reads back."""
         store = self._open()
         store.make_searchable()
         clause = searching.matching(
-            store.layout, Registry(store).state().spellings, query or Query()
+            store.metadata, ModelRegistry(store).state().spellings, query or Query()
         )
         with self.progress.task("Exporting", store.count(clause)) as advance:
             for page in store.read(query=clause):
-                yield from (shown(store.layout, hit) for hit in page)
+                yield from (shown(store.metadata, hit) for hit in page)
                 advance(len(page))
 
-    def article(self, article_id: str) -> Source:
-        from rootdex.indexer.editing import described, read_article
+    def article(self, article_id: str) -> StoredArticle:
+        from rootdex.indexer.jobs.edit import described, read_article
 
         store = self._recent()[0]
         return described(store, read_article(store, article_id))
 
-    def correct(self, article_id: str, *categories: str) -> Source:
+    def correct(self, article_id: str, *categories: str) -> StoredArticle:
         """Set an editor's label, or with none remove it. It wins over any later file's."""
-        from rootdex.indexer.editing import correct
+        from rootdex.indexer.jobs.edit import correct
 
         return correct(self._open(), article_id, categories)
 
-    def undo_correction(self, article_id: str) -> Source:
-        from rootdex.indexer.editing import undo_correction
+    def undo_correction(self, article_id: str) -> StoredArticle:
+        from rootdex.indexer.jobs.edit import undo_correction
 
         return undo_correction(self._open(), article_id)
 
     def delete(self, ids: Sequence[str]) -> list[str]:
         """Gives the ids that were not in the archive."""
-        from rootdex.indexer.editing import delete
+        from rootdex.indexer.jobs.edit import delete
 
         return delete(self._open(), ids)
 
@@ -138,13 +153,19 @@ class Archive:
         names = self.search(size=0)["facets"]["topic"]
         return {name: {by: found.get(name, 0) for by, found in counts.items()} for name in names}
 
+    def category_names(self) -> list[str]:
+        """Those that an editor can choose from, the largest first."""
+        model = self.model()
+        learned = map(self.category_name, model.categories if model else ())
+        return list(dict.fromkeys([*self.search(size=0)["facets"]["topic"], *learned]))
+
     def category_name(self, label: str) -> str:
         """The name under which a label, or a model's category, appears in facets."""
         return self._recent()[1].spellings.of(label)
 
     def rename_categories(self, old_names: Sequence[str], new_name: str) -> int:
         """Rename one category or merge several. Gives the number of articles concerned."""
-        from rootdex.indexer.editing import rename
+        from rootdex.indexer.jobs.edit import rename
 
         return rename(self._open(), old_names, new_name)
 
@@ -153,40 +174,73 @@ class Archive:
         store, state = self._recent()
         with self._loading:
             if state.live != (self._model and self._model.version):
-                self._model = Registry(store).model(state.live) if state.live else None
+                self._model = ModelRegistry(store).model(state.live) if state.live else None
             return self._model
+
+    def require_model(self) -> "Model":
+        if model := self.model():
+            return model
+        raise NoModel(
+            f"{self.name} has no model. Give some articles a category, in at least two "
+            f"categories, and then run `rootdex refresh --index {self.name}`."
+        )
+
+    def explain(self, text: str, title: str = "", terms: int = 10) -> "Explanation":
+        """The live model's answer, under the categories' present names."""
+        found, name_of = self.require_model().explain(text, title, terms), self.category_name
+        runners_up = [(name_of(name), share) for name, share in found.runners_up]
+        return replace(
+            found, category=found.category and name_of(found.category), runners_up=runners_up
+        )
+
+    def analyzer(self, strategy: str | None = None) -> Analyzer:
+        """With the archive's word lists, and by default its strategy."""
+        return Analyzer(self.language, strategy or self.strategy, self.word_lists)
+
+    def analyze(self, text: str, strategy: str = "") -> list[WordAnalysis]:
+        """Under `strategy`, or else under every base and the archive's own."""
+        own = self.analyzer()
+        every = [*bases_of(own.language), *(each.name for each in own.strategies)]
+        return self.analyzer(strategy.strip() or ",".join(every)).explain(text)
 
     def models(self) -> list[dict[str, Any]]:
         """The kept versions with their scores, the newest first."""
-        state = Registry(self._open()).state()
+        state = ModelRegistry(self._open()).state()
         return [asdict(each) | {"live": each.version == state.live} for each in state.versions]
 
     def roll_back(self, version: str | None = None) -> "WriteBack":
         """Make an earlier model live, by default the one before, and relabel by it."""
-        from rootdex.indexer.refreshing import roll_back
+        from rootdex.indexer.jobs.refresh import roll_back
 
         return roll_back(self._open(), version)
 
-    def doubted_labels(self, size: int = 20) -> list[Source]:
+    def doubted_labels(
+        self, size: int = 20, timeout: float | None = None
+    ) -> list[StoredArticle] | None:
         """Articles whose label a model that never saw them doubts most, each with `_doubt`.
 
-        The first call after a new model cross-validates the archive, which takes seconds.
+        The first call after a new model cross-validates the archive in the background. It gives
+        None if that takes longer than `timeout` seconds.
         """
-        from rootdex.indexer.review import find_doubts, still_doubted
+        from rootdex.indexer.jobs.review import find_doubts, still_doubted
 
         store, state = self._recent()
         with self._reviewing:
             if self._doubts is None or self._doubts[0] != state.live:
-                self._doubts = state.live, find_doubts(store)
-            doubts = self._doubts[1]
-        return still_doubted(store, doubts, size)
+                self._doubts = state.live, in_background(lambda: find_doubts(store))
+            found = self._doubts[1]
+        if not wait([found], timeout).done:
+            return None
+        if found.exception():
+            self._doubts = None
+        return still_doubted(store, found.result(), size)
 
     def labelled_counts(self) -> "tuple[WordCounts, list[tuple[str, ...]]]":
         """What training takes: word counts from term vectors, and each row's categories."""
-        from rootdex.indexer.survey import survey
+        from rootdex.indexer.jobs.archive_scan import scan_archive
 
         store = self._open()
-        found, spellings = survey(store), Registry(store).state().spellings
+        found, spellings = scan_archive(store), ModelRegistry(store).state().spellings
         rows = [row for row, entry in enumerate(found.entries) if entry.categories]
         return found.counts.take(rows), [
             spellings.topics(found.entries[r].categories) for r in rows
@@ -202,12 +256,14 @@ class Archive:
         date: str | None = None,
         url: str | None = None,
         word_lists: WordLists | None = None,
+        config: Mapping[str, Any] | None = None,
         **settings: Any,
     ) -> "RefreshReport":
         """Take on an existing index whose fields have these paths, and refresh it."""
         from rootdex.classifier import Settings
-        from rootdex.indexer.adoption import adopt
+        from rootdex.indexer.jobs.adopt import adopt
 
+        settings = {**(config or {}), **settings}
         Settings.from_dict({"language": language} | settings)  # refuse bad ones before any change
         paths = {"text": text, "title": title, "category": category, "date": date, "url": url}
         adopt(self.cluster, self.name, language, paths, word_lists or WordLists(), self.progress)
@@ -222,7 +278,7 @@ class Archive:
         replace_index: bool = False,
     ) -> "RebuildReport":
         """Analyse every article anew into another index, and swap it in."""
-        from rootdex.indexer.rebuilding import rebuild
+        from rootdex.indexer.jobs.rebuild.rebuild import rebuild
 
         try:
             return rebuild(self._open(), strategy, word_lists, sizing or Sizing(), replace_index)
@@ -231,11 +287,16 @@ class Archive:
 
     def _open(self) -> Store:
         self._seen = None
-        return Store(self.cluster, read_layout(self.cluster, self.name), self.progress)
+        return Store(self.cluster, read_metadata(self.cluster, self.name), self.progress)
+
+    def _upgraded(self) -> Store:
+        from rootdex.indexer.jobs.upgrade import upgraded
+
+        return upgraded(self._open())
 
     def _recent(self) -> tuple[Store, State]:
         seen = self._seen
         if seen is None or time.monotonic() - seen[0] > _RECHECK_SECONDS:
             store = self._open()
-            seen = self._seen = time.monotonic(), store, Registry(store).state()
+            seen = self._seen = time.monotonic(), store, ModelRegistry(store).state()
         return seen[1:]

@@ -1,11 +1,6 @@
 """The archive in a browser, and as a JSON API."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from rootdex.analysis.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from rootdex.web.app import create_app
-
-__all__ = ["create_app"]
-__getattr__ = lazy_exports(__name__, {"create_app": "app"})
+# The public names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

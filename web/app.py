@@ -8,11 +8,10 @@ from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
 from rootdex.indexer import Archive
-from rootdex.web import api, article_pages, model_pages, search_page, site_pages
-from rootdex.web.access import Token
-from rootdex.web.desk import Desk
+from rootdex.web import api
 from rootdex.web.failures import HANDLED, failure_response
-from rootdex.web.guard import Guard
+from rootdex.web.pages import article, model, search, site
+from rootdex.web.security import Guard, Token
 
 
 def create_app(archive: Archive, token: str | None = None) -> FastAPI:
@@ -27,7 +26,7 @@ def create_app(archive: Archive, token: str | None = None) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.desk = Desk(archive)
+    app.state.archive = archive
     app.state.token = Token(token) if token else None
     app.add_middleware(Guard, token=app.state.token)
     for kind in HANDLED:
@@ -35,7 +34,7 @@ def create_app(archive: Archive, token: str | None = None) -> FastAPI:
     # The guard checks the token. This only puts it in the OpenAPI description.
     described = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(api.router, dependencies=described)
-    for pages in (search_page, article_pages, model_pages, site_pages):
+    for pages in (search, article, model, site):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

@@ -5,11 +5,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rootdex.analysis.errors import RootdexError
+from rootdex.analysis import RootdexError
+from rootdex.indexer import NoModel, NoSuchArchive, NoSuchArticle
 from rootdex.indexer.cluster import ClusterError, Unreachable, WriteBlocked
-from rootdex.indexer.editing import NoSuchArticle
-from rootdex.indexer.layout import NoSuchArchive
-from rootdex.web.desk import NoModel
 from rootdex.web.rendering import as_json, page
 
 HANDLED = (RootdexError, HTTPException, RequestValidationError)

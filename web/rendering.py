@@ -13,13 +13,12 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from rootdex.indexer.cluster.client import encode_json
-from rootdex.indexer.documents import ANSWER_FIELDS, ARTICLE_FIELDS
-from rootdex.indexer.fields import Source, as_text
-from rootdex.web import prose
-from rootdex.web.desk import as_list
+from rootdex.indexer import (
+    columns_of,
+)
+from rootdex.indexer.cluster import encode_json
+from rootdex.web import readable_text
 
-_OWN_FIELDS = {*ARTICLE_FIELDS, *ANSWER_FIELDS, "highlights", "_can_undo", "_doubt"}
 # A browser reads `//host` and `/\host` as another site, and drops tabs and line ends first.
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -32,7 +31,7 @@ def page(request: Request, name: str, status: int = 200, **context: Any) -> Resp
     """With `is_locked`, the page tells a stranger nothing about the archive."""
     state = request.app.state
     common = {
-        "archive_name": state.desk.archive.name,
+        "archive_name": state.archive.name,
         "has_token": state.token is not None,
         "is_locked": False,
         "path": request.scope["path"],
@@ -51,19 +50,9 @@ def link(path: str, **parameters: Any) -> str:
     return f"{path}?{urlencode(given, doseq=True, quote_via=quote)}" if given else path
 
 
-def columns_of(article: Source) -> list[tuple[str, str]]:
-    """The article's other columns, as the names and values that a filter takes."""
-    return [
-        pair for name in article if name not in _OWN_FIELDS for pair in _flat(name, article[name])
-    ]
-
-
-def _flat(name: str, value: Any) -> list[tuple[str, str]]:
-    if isinstance(value, dict):
-        return [pair for key, item in value.items() for pair in _flat(f"{name}.{key}", item)]
-    if isinstance(value, list):
-        return [pair for item in value for pair in _flat(name, item)]
-    return [] if value in (None, "") else [(name, as_text(value))]
+def as_list(value: str | list[str] | None) -> list[str]:
+    """An article's `category` or `topic`, which may be missing, one name or several."""
+    return [] if value is None else value if isinstance(value, list) else [value]
 
 
 def _day(written: str) -> str:
@@ -100,11 +89,11 @@ _TEMPLATES.filters |= {
     "as_list": as_list,
     "columns": columns_of,
     "day": _day,
-    "excerpt": prose.excerpt,
-    "highlighted": prose.highlighted,
+    "excerpt": readable_text.excerpt,
+    "highlighted": readable_text.highlighted,
     "number": "{:,}".format,
-    "opening": prose.opening,
+    "opening": readable_text.opening,
     "percent": _percent,
-    "web_address": prose.web_address,
+    "web_address": readable_text.web_address,
     "with_code": _with_code,
 }

@@ -1,15 +1,16 @@
 """What the API takes and gives."""
 
+from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from fastapi import Query as Parameter
+from fastapi import Depends, Query as Parameter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from rootdex.classifier.explanation import Evidence
-from rootdex.indexer import Query
-from rootdex.indexer.query import parse_where
+from rootdex.classifier import Evidence, ModelReport
+from rootdex.indexer import FACETS, Archive, Query, StoredArticle, parse_where
 from rootdex.indexer.readers import limits
 
+DOUBTS_WAIT_SECONDS = 1.5
 MAX_HITS = 1000
 MAX_BATCH = 5000
 MAX_ANALYZED_CHARACTERS = 100_000
@@ -20,8 +21,16 @@ Text = Annotated[str, Field(max_length=limits.ARTICLE_CHARACTERS)]
 Category = Annotated[str, Field(min_length=1, max_length=limits.CATEGORY_CHARACTERS)]
 Categories = Annotated[list[Category], Field(max_length=limits.CATEGORIES)]
 IdParameter = Annotated[ArticleId, Parameter(alias="id", description="The article's id.")]
+FacetName = StrEnum("FacetName", list(FACETS))  # type: ignore[misc]
 Size = Annotated[int, Parameter(ge=0, le=MAX_HITS, description="How many articles to give.")]
-Names = str | list[str] | None
+
+
+async def _archive_of(request: Request) -> Archive:
+    archive: Archive = request.app.state.archive
+    return archive
+
+
+Served = Annotated[Archive, Depends(_archive_of)]
 
 
 class Filters(BaseModel):
@@ -57,8 +66,8 @@ class Filters(BaseModel):
 
 class Search(Filters):
     size: int = Field(10, ge=0, le=MAX_HITS, description="How many hits to give.")
-    facet: list[Literal["topic", "labelled_by", "date"]] = Field(
-        ["topic"], description="What to count. Repeat for more."
+    facet: list[FacetName] = Field(
+        [FacetName("topic")], description="What to count. Repeat for more."
     )
 
 
@@ -95,43 +104,6 @@ class Correction(Named):
     category: Category | Categories = Field(examples=["spor"])
 
 
-class Article(BaseModel):
-    """Any other columns of the article come with it."""
-
-    model_config = ConfigDict(extra="allow")
-
-    id: str
-    title: str
-    text: str
-    date: str | None
-    url: str | None
-    category: Names
-    corrected_at: str | None
-    predicted_category: str | None
-    confidence: float | None
-    model_version: str | None
-    topic: Names
-
-
-class Hit(Article):
-    highlights: dict[str, list[str]] = Field(description="Escaped HTML, with matches in <mark>.")
-
-
-class Period(BaseModel):
-    first: str = Field(alias="from")
-    to: str
-    count: int
-
-
-class Results(BaseModel):
-    total: int
-    hits: list[Hit]
-    facets: dict[str, dict[str, int] | list[Period]]
-    uncategorised: int | None
-    previous: str | None
-    next: str | None
-
-
 class Prediction(BaseModel):
     predicted_category: str | None = Field(description="Null where no term is known.")
     confidence: float | None
@@ -155,11 +127,11 @@ class Predictions(BaseModel):
 
 class Doubts(BaseModel):
     ready: bool
-    articles: list[Article]
+    articles: list[StoredArticle]
 
 
 class Models(BaseModel):
-    report: dict[str, Any] = Field(description="The live model's held-out scores.")
+    report: ModelReport = Field(description="The live model's held-out scores.")
     leading_terms: dict[str, list[list[str | float]]] = Field(description="Terms and weights.")
     versions: list[dict[str, Any]]
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import uvicorn
 
-from rootdex.analysis.errors import RootdexError
+from rootdex.analysis import RootdexError
 from rootdex.indexer import Archive
-from rootdex.web.access import check_token, is_loopback
 from rootdex.web.app import create_app
+from rootdex.web.security import check_token, is_loopback
 
 _BACKLOG = 1024
 _SHUTDOWN_SECONDS = 5

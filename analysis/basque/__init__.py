@@ -21,6 +21,24 @@ LANGUAGE = Language(
     vowels="aeiou",
     code_page="cp1252",
     stop_words=STOP_WORDS,
-    morphology=_morphology,
+    months=(
+        "urtarril", "otsail", "martxo", "apiril", "maiatz", "ekain",
+        "uztail", "abuztu", "irail", "urri", "azaro", "abendu",
+    ),
+    column_names={
+        "body": "testua testu edukia gorputza",
+        "story": "albistea albisteak | artikulua",
+        "summary": "laburpena deskribapena",
+        "title": "izenburua izenburu titulua titularra",
+        "category": "kategoria kategoriak | saila sailak sail | atala | etiketa | gaia",
+        "date": "| argitaratzedata | data",
+        "id": "identifikatzailea",
+        "url": "esteka lotura",
+    },
+    search_strategy="lemma",
+    model_strategy="lemma,surface+first4,surface+first6,surface+first9",
+    analysis_version=2,
+    load_morphology=_morphology,
     hyphen_endings=HYPHEN_ENDINGS,
-)
+    writes_year_first=True,
+)  # fmt: skip

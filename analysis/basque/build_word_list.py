@@ -16,7 +16,7 @@ from pathlib import Path
 from rootdex.analysis.basque.verbs import verbal_noun
 from rootdex.analysis.basque.vocabulary import build_lexicon
 from rootdex.analysis.basque.word_list import DOUBLING, SECTIONS, WORD_LIST
-from rootdex.analysis.files import replacing
+from rootdex.analysis.runtime.files import replacing
 
 _CREDIT = """\
 # Basque words by class, derived from the Xuxen dictionary for Hunspell (xuxen.eus).

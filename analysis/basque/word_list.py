@@ -13,7 +13,7 @@ DOUBLING = "+"
 
 
 def read_word_list(path: Path) -> dict[str, list[str]]:
-    remedy = "Mend it as docs/basque.md describes, or install rootdex again."
+    remedy = "Fix it as docs/basque.md describes, or install rootdex again."
     try:
         text = gzip.decompress(path.read_bytes()).decode("utf-8-sig")
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:

@@ -18,5 +18,23 @@ LANGUAGE = Language(
     vowels="aeıioöuü",
     code_page="cp1254",
     stop_words=STOP_WORDS,
-    morphology=_morphology,
-)
+    months=(
+        "ocak", "subat", "mart", "nisan", "mayis", "haziran",
+        "temmuz", "agustos", "eylul", "ekim", "kasim", "aralik",
+    ),
+    column_names={
+        "body": "metin icerik | habermetni habericerigi habericerik habermetin metni",
+        "story": "haber haberler",
+        "summary": "ozet spot aciklama",
+        "title": "baslik haberbasligi haberbaslik | manset",
+        "category": "kategori kategoriler kategorisi haberkategorisi "
+        "| etiket | bolum | sinif | konu",
+        "date": "tarih tarihi | yayintarihi yayinlanmatarihi habertarihi",
+        "id": "haberid kimlik",
+        "url": "baglanti | haberlinki haberurl",
+    },
+    search_strategy="lemma",
+    model_strategy="surface,surface+first5",
+    analysis_version=2,
+    load_morphology=_morphology,
+)  # fmt: skip

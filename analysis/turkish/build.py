@@ -7,12 +7,7 @@ from string import ascii_lowercase
 import numpy as np
 from zeyrek.lexicon import RootLexicon
 
-from rootdex.analysis.turkish.derived import derived_stems
-from rootdex.analysis.turkish.grammar import UNKNOWN_STEM, Automaton, connect
-from rootdex.analysis.turkish.lexicon import Stem, read_evidence, stems_of
-from rootdex.analysis.turkish.listing import list_endings, list_stems
-from rootdex.analysis.turkish.sounds import Sound, sound_of
-from rootdex.analysis.turkish.tables import (
+from rootdex.analysis.turkish.automaton import (
     ALPHABET,
     TO_ASCII,
     WORD_CLASSES,
@@ -21,6 +16,11 @@ from rootdex.analysis.turkish.tables import (
     encode,
     to_lines,
 )
+from rootdex.analysis.turkish.derived import derived_stems
+from rootdex.analysis.turkish.grammar import UNKNOWN_STEM, Automaton, connect
+from rootdex.analysis.turkish.listing import list_endings, list_stems
+from rootdex.analysis.turkish.sounds import Sound, sound_of
+from rootdex.analysis.turkish.stems import Stem, read_evidence, stems_of
 
 
 def _integers(values: Iterable[int]) -> Integers:

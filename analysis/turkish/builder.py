@@ -12,8 +12,8 @@ def main() -> None:
     # An empty package in zeyrek's place spares the import of its analyzer, and with it NLTK.
     if spec := find_spec("zeyrek"):
         sys.modules["zeyrek"] = module_from_spec(spec)
+    from rootdex.analysis.turkish.automaton import to_bytes
     from rootdex.analysis.turkish.build import build
-    from rootdex.analysis.turkish.tables import to_bytes
 
     with redirect_stdout(sys.stderr):  # zeyrek prints remarks on its dictionary.
         tables = build()

@@ -9,21 +9,21 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.files import cache_folder, replacing
-from rootdex.analysis.turkish.tables import Tables, from_bytes
+from rootdex.analysis.runtime.files import cache_folder, replacing
+from rootdex.analysis.turkish.automaton import Tables, from_bytes
 
 # Raise it with the pinned version of zeyrek or simplemma. Changes to our own code show by hash.
 _VERSION = 1
 _SOURCES = (
+    "automaton",
     "build",
     "costs",
     "derived",
     "evidence",
     "grammar",
-    "lexicon",
     "listing",
     "sounds",
-    "tables",
+    "stems",
 )
 _KEEP_OTHERS_SECONDS = 30 * 24 * 3600
 

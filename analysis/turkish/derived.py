@@ -13,8 +13,8 @@ from rootdex.analysis.morphology import WordClass
 from rootdex.analysis.turkish import costs
 from rootdex.analysis.turkish.evidence import Evidence
 from rootdex.analysis.turkish.grammar import Root, start
-from rootdex.analysis.turkish.lexicon import BEFORE_PROGRESSIVE, Stem
 from rootdex.analysis.turkish.sounds import Sound, attach
+from rootdex.analysis.turkish.stems import BEFORE_PROGRESSIVE, Stem
 
 _PLACES = {
     "noun": start(graph.noun_S, Root()),

@@ -9,7 +9,7 @@ import numpy as np
 from simplemma.strategies.dictionaries.dictionary_factory import _load_dictionary_from_disk
 from zeyrek.lexicon import RootLexicon
 
-from rootdex.analysis.turkish.tables import Integers, encode, fingerprints
+from rootdex.analysis.turkish.automaton import Integers, encode, fingerprints
 
 _PLAIN = (("I", "ı"), ("İ", "i"), ("â", "a"), ("Â", "a"), ("î", "i"), ("û", "u"))
 # Shares of running text: Zipf's constant, that of each listed form, and that of any root.
@@ -33,7 +33,7 @@ def plain(text: str) -> str:
 
 class Evidence:
     def __init__(self, names: Container[str], compounds: Mapping[str, str]) -> None:
-        """`compounds` mends the lemmas that are half a word, such as cezaev for cezaevi."""
+        """`compounds` fixes the lemmas that are half a word, such as cezaev for cezaevi."""
         self._compounds = compounds
         self._listed = listed = _load_dictionary_from_disk("tr")
         self._forms = plain(b"\n".join(listed).decode())

@@ -14,8 +14,8 @@ from zeyrek import morphotactics as graph
 from zeyrek.attributes import PhoneticAttribute
 
 from rootdex.analysis.turkish import costs
+from rootdex.analysis.turkish.automaton import NEVER
 from rootdex.analysis.turkish.sounds import Sound, attach
-from rootdex.analysis.turkish.tables import NEVER
 
 # Endings that hardly any name ends in by itself, so they may be cut from an unknown stem.
 _PLAIN_CASES = ("nIn", ">dA", ">dAn", ">dAki", ">dIr", "ylA", "yI", "ydI", "sInIn", "sInI", "sInA")

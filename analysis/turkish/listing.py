@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from math import log
 
 from rootdex.analysis.turkish import costs
+from rootdex.analysis.turkish.automaton import NEVER
 from rootdex.analysis.turkish.grammar import Automaton
-from rootdex.analysis.turkish.lexicon import BEFORE_PROGRESSIVE, Stem
-from rootdex.analysis.turkish.tables import NEVER
+from rootdex.analysis.turkish.stems import BEFORE_PROGRESSIVE, Stem
 
 _ENDINGS = 20_000
 _DEAREST_ENDING = 160

@@ -7,10 +7,7 @@ from functools import cache
 import numpy as np
 
 from rootdex.analysis.morphology import Morphology, Reading
-from rootdex.analysis.turkish.cache import load_tables
-from rootdex.analysis.turkish.search import MOST_READINGS, search
-from rootdex.analysis.turkish.sounds import dotted
-from rootdex.analysis.turkish.tables import (
+from rootdex.analysis.turkish.automaton import (
     WORD_CLASSES,
     Integers,
     Tables,
@@ -18,6 +15,9 @@ from rootdex.analysis.turkish.tables import (
     fingerprints,
     from_lines,
 )
+from rootdex.analysis.turkish.cache import load_tables
+from rootdex.analysis.turkish.search import MOST_READINGS, search
+from rootdex.analysis.turkish.sounds import dotted
 
 _STEPS_PER_WORD = 100
 _NO_READING = -1

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rootdex.analysis.jit import Kernel, inner
-from rootdex.analysis.turkish.tables import (
+from rootdex.analysis.runtime.jit import Kernel, inner
+from rootdex.analysis.turkish.automaton import (
     ALPHABET,
     NEVER,
     TO_ASCII,

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from rootdex.classifier.arrays import Features, Floats, Mask
+    from rootdex.classifier.features.arrays import Features, Floats, Mask
 
 
 class Linear(NamedTuple):

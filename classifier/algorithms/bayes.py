@@ -8,7 +8,7 @@ from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.sums import category_sums
-from rootdex.classifier.arrays import Features, Floats, Mask
+from rootdex.classifier.features.arrays import Features, Floats, Mask
 
 # Far below Laplace's 1, since an article of unit length adds much less than 1 to a term.
 MULTINOMIAL_SMOOTHING = 0.02

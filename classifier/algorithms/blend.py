@@ -9,7 +9,7 @@ import numpy as np
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.dual import fit_dual
 from rootdex.classifier.algorithms.sums import category_sums
-from rootdex.classifier.arrays import Features, Floats, Mask, column_sums, row_sums
+from rootdex.classifier.features.arrays import Features, Floats, Mask, column_sums, row_sums
 
 COST, PASSES = 0.3, 3
 BALANCE = 0.3
@@ -52,17 +52,19 @@ def _fit_focused_svm(features: Features, targets: Mask) -> Linear:
     """
     sizes = targets.mean(axis=0) * targets.shape[1]
     costs = (COST * np.stack([np.ones_like(sizes), sizes**-BALANCE])).astype(np.float32)
-    freedom = _leanings(category_sums(features, targets, power=0))
-    first = fit_dual(features, targets, freedom, costs, passes=1).weights
+    prior_variance = _leanings(category_sums(features, targets, power=0))
+    first = fit_dual(features, targets, prior_variance, costs, passes=1).weights
     reliance = np.sqrt(np.einsum("tc,tc->t", first, first))
     if reliance.any():
         reliance += np.quantile(reliance[reliance > 0], 0.95)
-        freedom *= (reliance**1.2)[:, None]
+        prior_variance *= (reliance**1.2)[:, None]
         # Scaled so that a typical article is as easy to fit as it was before.
         squares = category_sums(features, np.ones((len(targets), 1), np.bool_), power=2)[:, 0]
-        typical = np.multiply(squares, row_sums(freedom), dtype=np.float64).sum() / targets.size
-        freedom /= np.float32(typical)
-    return fit_dual(features, targets, freedom, costs, PASSES)
+        typical = (
+            np.multiply(squares, row_sums(prior_variance), dtype=np.float64).sum() / targets.size
+        )
+        prior_variance /= np.float32(typical)
+    return fit_dual(features, targets, prior_variance, costs, PASSES)
 
 
 def _leanings(frequencies: Floats) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.sums import category_sums
-from rootdex.classifier.arrays import Features, Mask
+from rootdex.classifier.features.arrays import Features, Mask
 
 
 def fit_centroid(features: Features, targets: Mask) -> Linear:

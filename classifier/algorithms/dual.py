@@ -7,31 +7,34 @@ weight have its own penalty, which would otherwise take a rescaled matrix for ea
 
 import numpy as np
 
-from rootdex.analysis.jit import Kernel
+from rootdex.analysis.runtime.jit import Kernel
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.passes import add_products, visiting_orders
-from rootdex.classifier.arrays import Columns, Features, Floats, Mask, Numbers, unpacked
+from rootdex.classifier.features.arrays import Columns, Features, Floats, Mask, Numbers, unpacked
 
 # The square of a constant feature. A large one makes the bias swing with the last articles seen.
 BIAS_FEATURE = 0.05
 
 
 def fit_dual(
-    features: Features, targets: Mask, freedom: Floats, costs: Floats, passes: int
+    features: Features, targets: Mask, prior_variance: Floats, costs: Floats, passes: int
 ) -> Linear:
-    """A weight's penalty is its square over its `freedom`, which is terms by categories.
+    """A weight's penalty is its square over its `prior_variance`: terms by categories.
 
     `costs` has two rows, by category: of erring on a non-member, and on a member.
     """
     articles, categories = targets.shape
-    weights, padded_freedom = _aligned(*freedom.shape), _aligned(*freedom.shape)
-    padded_freedom[:, :categories] = freedom
+    weights, padded_prior_variance = (
+        _aligned(*prior_variance.shape),
+        _aligned(*prior_variance.shape),
+    )
+    padded_prior_variance[:, :categories] = prior_variance
     bias = np.zeros(categories, np.float32)
     order = np.concatenate(visiting_orders(articles, passes))
     descend = _descend.sized(2 * passes * features.nnz * weights.shape[1])
     softness = (0.5 / costs).astype(np.float32)
     targets = np.ascontiguousarray(targets)
-    descend(*unpacked(features), targets, order, padded_freedom, softness, weights, bias)
+    descend(*unpacked(features), targets, order, padded_prior_variance, softness, weights, bias)
     return Linear(np.ascontiguousarray(weights[:, :categories]), bias)
 
 
@@ -49,7 +52,7 @@ def _descend(
     values: Floats,
     targets: Mask,
     order: Numbers,
-    freedom: Floats,
+    prior_variance: Floats,
     softness: Floats,
     weights: Floats,
     bias: Floats,
@@ -66,12 +69,12 @@ def _descend(
         start, end = offsets[row], offsets[row + 1]
         # A loop this tight has many cache misses in flight at once, which halves the time.
         for at in range(start, end):
-            read_ahead += weights[columns[at], 0] + freedom[columns[at], 0]
+            read_ahead += weights[columns[at], 0] + prior_variance[columns[at], 0]
         if turn < len(targets):
             for at in range(start, end):
                 square, column = values[at] * values[at], columns[at]
                 for category in range(size):
-                    curvatures[row, category] += square * freedom[column, category]
+                    curvatures[row, category] += square * prior_variance[column, category]
         scores[:] = 0
         add_products(start, end, columns, values, weights, scores)
         for category in range(len(bias)):
@@ -86,5 +89,7 @@ def _descend(
         for at in range(start, end):
             value, column = values[at], columns[at]
             for category in range(size):
-                weights[column, category] += value * steps[category] * freedom[column, category]
+                weights[column, category] += (
+                    value * steps[category] * prior_variance[column, category]
+                )
     return read_ahead

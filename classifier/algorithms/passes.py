@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rootdex.analysis.jit import inner
-from rootdex.classifier.arrays import Columns, Floats, Numbers
+from rootdex.analysis.runtime.jit import inner
+from rootdex.classifier.features.arrays import Columns, Floats, Numbers
 
 
 def visiting_orders(articles: int, passes: int) -> list[Numbers]:

@@ -2,8 +2,16 @@
 
 import numpy as np
 
-from rootdex.analysis.jit import Kernel
-from rootdex.classifier.arrays import Columns, Features, Floats, Mask, Numbers, TermRows, unpacked
+from rootdex.analysis.runtime.jit import Kernel
+from rootdex.classifier.features.arrays import (
+    Columns,
+    Features,
+    Floats,
+    Mask,
+    Numbers,
+    TermRows,
+    unpacked,
+)
 
 
 def category_sums(features: Features, targets: Mask, power: int = 1) -> Floats:

@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from rootdex.classifier.algorithms import Linear
-from rootdex.classifier.arrays import Features, Mask
+from rootdex.classifier.features.arrays import Features, Mask
 
 COST = 0.5
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rootdex.analysis.jit import Kernel
+from rootdex.analysis.runtime.jit import Kernel
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.passes import add_products, visiting_orders
-from rootdex.classifier.arrays import Columns, Features, Floats, Mask, Numbers, unpacked
+from rootdex.classifier.features.arrays import Columns, Features, Floats, Mask, Numbers, unpacked
 
 # Arregi and Fernández ran SNoW, and these are its defaults.
 PROMOTION, DEMOTION, THRESHOLD, INITIAL_WEIGHT, POSITIVE_PASSES = 1.35, 0.8, 4.0, 0.2, 2

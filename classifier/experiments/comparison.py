@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.classifier.experiments import tables
 from rootdex.classifier.experiments.evaluation import evaluate
 from rootdex.classifier.experiments.grid import USUAL_AXES, combinations
-from rootdex.classifier.experiments.presets import Cell, Preset, get_preset
-from rootdex.classifier.experiments.replication import replicate
+from rootdex.classifier.experiments.papers.presets import Cell, Preset, get_preset
+from rootdex.classifier.experiments.papers.replication import replicate
+from rootdex.classifier.experiments.reports import tables
 from rootdex.classifier.experiments.results import Advance, Result, best_of
-from rootdex.classifier.experiments.study import Study
+from rootdex.classifier.experiments.splits import Study
 from rootdex.classifier.settings import Settings
 
 
@@ -65,7 +65,7 @@ class Comparison:
 
     def to_html(self, source: str) -> str:
         """`source` names the articles."""
-        from rootdex.classifier.experiments.report import html_report
+        from rootdex.classifier.experiments.reports.html import html_report
 
         notes = [self.study.describe()]
         if self.plan.preset:

@@ -8,13 +8,13 @@ import numpy as np
 
 from rootdex.classifier.algorithms import ALGORITHMS
 from rootdex.classifier.categories import category_key
-from rootdex.classifier.corpus import Corpus
 from rootdex.classifier.experiments.results import Advance, Result, Trial
-from rootdex.classifier.experiments.study import Split, Study
-from rootdex.classifier.reductions import NoTerms
+from rootdex.classifier.experiments.splits import Split, Study
+from rootdex.classifier.features.selection import NoTerms
+from rootdex.classifier.features.terms import count_terms, title_weight
 from rootdex.classifier.settings import Settings
-from rootdex.classifier.terms import count_terms, title_weight
-from rootdex.classifier.training import train_on_terms
+from rootdex.classifier.training.corpus import Corpus
+from rootdex.classifier.training.training import train_on_terms
 
 
 def evaluate(

@@ -9,8 +9,8 @@ import numpy as np
 
 from rootdex.analysis.word_lists import WordLists
 from rootdex.classifier import metrics
-from rootdex.classifier.arrays import Numbers
-from rootdex.classifier.experiments.study import Study
+from rootdex.classifier.experiments.splits import Study
+from rootdex.classifier.features.arrays import Numbers
 from rootdex.classifier.settings import Settings
 
 Advance = Callable[[int], None]
@@ -50,7 +50,7 @@ class Result:
         sizes = [trial.model_bytes for trial in trials if trial.model_bytes is not None]
         figures = {
             "accuracy": scores["accuracy"],
-            "accuracy_margin": _margin(scores["accuracy"], scores["size"]),
+            "accuracy_margin": _margin(scores["accuracy"] or 0, scores["size"]),
             "macro_f1": scores["macro_f1"],
             "macro_recall": fmean(recalls),
             "dimensions": round(fmean(trial.dimensions for trial in trials)),

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from rootdex.classifier.experiments.evaluation import evaluate
 from rootdex.classifier.experiments.grid import combinations
 from rootdex.classifier.experiments.results import Advance, Result, best_of
-from rootdex.classifier.experiments.study import Study
-from rootdex.classifier.reductions import NoTerms
+from rootdex.classifier.experiments.splits import Study
+from rootdex.classifier.features.selection import NoTerms
 from rootdex.classifier.settings import Settings
 
 # One setting at a time, the weightiest first, each starting from the best so far. The whole grid

@@ -1,6 +1,6 @@
 """The connection to OpenSearch or Elasticsearch, and reads and writes that survive faults."""
 
-from rootdex.indexer.cluster.client import Cluster
+from rootdex.indexer.cluster.client import Cluster, encode_json
 from rootdex.indexer.cluster.connecting import connect
 from rootdex.indexer.cluster.errors import (
     ClusterError,
@@ -24,6 +24,7 @@ __all__ = [
     "WriteBlocked",
     "bulk",
     "connect",
+    "encode_json",
     "run_task",
     "scroll",
 ]

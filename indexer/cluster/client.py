@@ -147,14 +147,6 @@ class Cluster:
             return False
         return True
 
-    def healthy(self) -> bool:
-        """Whether the cluster answers now and has every primary shard."""
-        try:
-            health = self.attempt("GET", "_cluster", "health", request_timeout=5)
-        except TransientError:
-            return False
-        return bool(health["status"] != "red")
-
     def _in_turn(self) -> list[Endpoint]:
         """Round robin, with nodes that failed lately at the back."""
         start = next(self._turns) % len(self._endpoints)

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.files import cache_folder
+from rootdex.analysis.runtime.files import cache_folder
 from rootdex.indexer.node.account import SYSTEM_CACHE, is_reachable, make_passable
 from rootdex.indexer.progress import Progress
 

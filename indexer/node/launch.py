@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.files import replacing
+from rootdex.analysis.runtime.files import replacing
 from rootdex.indexer.node.account import hand_over, way_in
 from rootdex.indexer.node.installation import Installation
 
@@ -56,8 +56,8 @@ _SETTINGS = {
 _LOGGING = b"""\
 appender.console.type = Console
 appender.console.name = console
-appender.console.layout.type = PatternLayout
-appender.console.layout.pattern = [%d{ISO8601}][%p][%c{1}] %m%n
+appender.console.metadata.type = PatternLayout
+appender.console.metadata.pattern = [%d{ISO8601}][%p][%c{1}] %m%n
 rootLogger.level = warn
 rootLogger.appenderRef.console.ref = console
 """

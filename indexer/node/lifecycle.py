@@ -13,7 +13,7 @@ import platformdirs
 import psutil
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.files import replacing
+from rootdex.analysis.runtime.files import replacing
 from rootdex.indexer.node.account import (
     SYSTEM_HOME,
     is_root,

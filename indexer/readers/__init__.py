@@ -1,6 +1,6 @@
 """Reads articles from files in the forms that archives really come in."""
 
-from rootdex.indexer.readers.options import ReadOptions, Rejection
-from rootdex.indexer.readers.reading import read_articles
+import lazy_loader
 
-__all__ = ["ReadOptions", "Rejection", "read_articles"]
+# The public names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,40 +4,44 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
+from rootdex.analysis.language import LANGUAGES, get_language
 from rootdex.indexer.article import DERIVED_FIELDS
 from rootdex.indexer.readers.options import ReadOptions
 from rootdex.indexer.readers.records import BadRecordError
 
-# As `fold` gives them, the likeliest first.
-_BODY = (
-    "text body content metin icerik testua testu edukia gorputza fulltext articletext articlebody "
-    "newstext bodytext maintext postcontent habermetni habericerigi habericerik habermetin metni"
-)
-_STORY = "haber haberler albistea albisteak article artikulua news story document sentence"
-_SUMMARY = "description summary abstract ozet spot aciklama laburpena deskribapena"
-_USUAL = {
-    "text": f"{_BODY} {_STORY} {_SUMMARY}",
-    "title": (
-        "title headline baslik haberbasligi haberbaslik izenburua izenburu titulua titularra "
-        "manset posttitle"
-    ),
-    "category": (
-        "category categories kategori kategoriler kategorisi haberkategorisi kategoria kategoriak "
-        "categoryname label labels etiket saila sailak sail section bolum atala class sinif "
-        "etiketa topic konu gaia"
-    ),
-    "date": (
-        "date tarih tarihi published publishedat publisheddate publishdate publicationdate "
-        "datepublished pubdate yayintarihi yayinlanmatarihi habertarihi argitaratzedata postdate "
-        "datetime createdat timestamp data"
-    ),
-    "id": "id articleid newsid docid haberid kimlik identifikatzailea",
-    "url": "url link baglanti esteka lotura permalink haberlinki haberurl",
+# In the form of `Language.column_names`.
+_ENGLISH = {
+    "body": "text body content | fulltext articletext articlebody newstext bodytext maintext "
+    "postcontent",
+    "story": "| article | news story document sentence",
+    "summary": "description summary abstract",
+    "title": "title headline | | posttitle",
+    "category": "category categories | categoryname label labels | section | class | topic",
+    "date": "date | published publishedat publisheddate publishdate publicationdate datepublished "
+    "pubdate | postdate datetime createdat timestamp",
+    "id": "id articleid newsid docid",
+    "url": "url link | permalink",
     "corrected_at": "correctedat",
 }
-USUAL_NAMES = {role: names.split() for role, names in _USUAL.items()}
-_BODY_NAMES = frozenset(_BODY.split())
+
+
+def _names(*kinds: str) -> list[str]:
+    """Those of every language, since a file's headings need not be in its articles' language."""
+    tables = [_ENGLISH, *(get_language(code).column_names for code in LANGUAGES)]
+    return [
+        name
+        for kind in kinds
+        for rank in zip_longest(*(table.get(kind, "").split("|") for table in tables), fillvalue="")
+        for name in " ".join(rank).split()
+    ]
+
+
+USUAL_NAMES = {"text": _names("body", "story", "summary")} | {
+    role: _names(role) for role in ("title", "category", "date", "id", "url", "corrected_at")
+}
+_BODY_NAMES = frozenset(_names("body"))
 _EXPORT_SIGNS = {"predicted_category", "model_version", "rootdex"}
 NO_COLUMN = "none"
 

@@ -26,7 +26,7 @@ _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "itur
 
 
 @dataclass(slots=True)
-class Layout:
+class Metadata:
     roles: dict[str, str]
     others: list[str]
     dates: Sequence[str]
@@ -43,7 +43,7 @@ class Conversion:
         self._records = records
         self._options = options
         self._ahead: deque[Record] = deque()
-        self._layouts: dict[tuple[str, ...], Layout] = {}
+        self._layouts: dict[tuple[str, ...], Metadata] = {}
         self._orders = {options.date_order} if options.date_order else set(dates.ORDERS)
         self._surveyed_dates = bool(options.date_order)
 
@@ -60,8 +60,8 @@ class Conversion:
         if record.fault:
             raise BadRecordError(record.fault)
         fields, lenient = record.fields, self._options.keep_repeats
-        layout = self._layout(fields)
-        values = {role: fields[name] for role, name in layout.roles.items()}
+        metadata = self._metadata(fields)
+        values = {role: fields[name] for role, name in metadata.roles.items()}
         text, title = as_text(values.get("text", ""), "text"), values.get("title", "")
         title = as_text(title, "title").strip()
         if len(text) + len(title) > limits.ARTICLE_CHARACTERS:
@@ -81,17 +81,17 @@ class Conversion:
         self.has_id = bool(given)
         article = Article(article_id(given, url, title, text), text, title, url=url or None)
         article.categories = as_categories(values.get("category", ""))
-        for name in layout.others:
+        for name in metadata.others:
             if (value := json_value(fields[name])) is not None and value != "":
                 article.extra[name] = value
-        for role in layout.dates:
-            self._set_date(article, role, layout.roles[role], values[role])
+        for role in metadata.dates:
+            self._set_date(article, role, metadata.roles[role], values[role])
         return article
 
-    def _layout(self, fields: dict[str, Any]) -> Layout:
+    def _metadata(self, fields: dict[str, Any]) -> Metadata:
         names = tuple(fields)
-        if layout := self._layouts.get(names):
-            return layout
+        if metadata := self._layouts.get(names):
+            return metadata
         if len(names) > limits.COLUMNS:
             raise BadRecordError(TOO_WIDE)
         if UNCHECKED in fields:
@@ -104,13 +104,13 @@ class Conversion:
         roles = {r: name for r, name in roles.items() if r == "text" or self.columns.get(name, r)}
         spent = {*roles.values(), *columns.dropped_columns(names)}
         dated = [role for role in ("date", "corrected_at") if role in roles]
-        layout = Layout(roles, [name for name in names if name not in spent], dated)
+        metadata = Metadata(roles, [name for name in names if name not in spent], dated)
         # Records that each have keys of their own must not fill the memory.
         if len(self._layouts) < 256:
-            self._layouts[names] = layout
-            self.columns |= dict.fromkeys(layout.others, "")
+            self._layouts[names] = metadata
+            self.columns |= dict.fromkeys(metadata.others, "")
             self.columns |= {name: role for role, name in roles.items()}
-        return layout
+        return metadata
 
     def _upcoming(self, count: int) -> Iterator[dict[str, Any]]:
         """The fields of the next good records, which stay in their turn."""
@@ -135,16 +135,16 @@ class Conversion:
         for fields in self._upcoming(_RECORDS_FOR_COLUMNS):
             seen |= dict.fromkeys(fields)
             try:
-                layout = self._layout(fields)
+                metadata = self._metadata(fields)
             except BadRecordError as error:
                 if UNCHECKED in fields:
                     return
                 unclear = error
                 continue
-            if not (missing := missing - set(layout.roles)):
+            if not (missing := missing - set(metadata.roles)):
                 return
-            has_title |= "title" in layout.roles
-            has_prose |= any(_is_prose(name, fields[name]) for name in layout.others)
+            has_title |= "title" in metadata.roles
+            has_prose |= any(_is_prose(name, fields[name]) for name in metadata.others)
         if unclear:
             raise BadFileError(str(unclear))
         if not seen:

@@ -5,25 +5,16 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 
+from rootdex.analysis.language import LANGUAGES, get_language
 from rootdex.indexer.readers.columns import fold
 
 ORDERS = ("dmy", "mdy", "ymd")
 _YEARS = range(1500, 2200)
-# English, Turkish and Basque. A word may be a name cut short, or a name with an ending.
-_MONTHS = (
-    "january ocak urtarril",
-    "february subat otsail",
-    "march mart martxo",
-    "april nisan apiril",
-    "may mayis maiatz",
-    "june haziran ekain",
-    "july temmuz uztail",
-    "august agustos abuztu",
-    "september eylul irail",
-    "october ekim urri",
-    "november kasim azaro",
-    "december aralik abendu",
-)
+_ENGLISH_MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+_MONTHS = list(zip(_ENGLISH_MONTHS, *(get_language(c).months for c in LANGUAGES), strict=True))
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "trt": 3}
 _ZONES |= {"tsi": 3, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
 _ZONES |= {"pst": -8, "pdt": -7}
@@ -106,7 +97,7 @@ def _from_words(written: str, language: str | None) -> dict[str, str | None]:
         if re.search(r"\d\.\d+\.\d", rest):
             # No country writes the month first with dots.
             parts = {"": parts["dmy"]}
-        elif len(third) <= 2 and language == "eu":
+        elif len(third) <= 2 and language and get_language(language).writes_year_first:
             parts["ymd"] = (first, second, third)
     found: dict[str, str | None] = {}
     for order, (year, month_number, day) in parts.items():
@@ -119,9 +110,10 @@ def _from_words(written: str, language: str | None) -> dict[str, str | None]:
 
 @lru_cache(maxsize=1024)
 def _month(word: str) -> int | None:
+    """The word may be a name cut short, or a name with an ending."""
     word = fold(word)
     for number, names in enumerate(_MONTHS, 1):
-        if len(word) > 2 and any(n.startswith(word) or word.startswith(n) for n in names.split()):
+        if len(word) > 2 and any(n.startswith(word) or word.startswith(n) for n in names):
             return number
     return None
 

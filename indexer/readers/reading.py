@@ -11,7 +11,7 @@ from rootdex.indexer.readers.conversion import Conversion, own_columns
 from rootdex.indexer.readers.dates import ORDERS
 from rootdex.indexer.readers.decoding import check_encoding, code_page
 from rootdex.indexer.readers.folders import spelled
-from rootdex.indexer.readers.formats import FORMATS, detect_format, format_named
+from rootdex.indexer.readers.formats.registry import FORMATS, detect_format, format_named
 from rootdex.indexer.readers.options import ReadOptions, Rejection
 from rootdex.indexer.readers.records import BadFileError, BadRecordError, Record
 from rootdex.indexer.readers.repeats import SeenIds
@@ -98,7 +98,7 @@ class Reading:
         if not self.summary.articles:
             where = self._names[0] if len(self._names) == 1 else "the input"
             raise RootdexError(
-                f"No article in {where} could be read. Mend what is reported above."
+                f"No article in {where} could be read. Fix what is reported above."
                 if self.summary.rejected
                 else f"There are no articles in {where}. Check that it is the right one."
             )

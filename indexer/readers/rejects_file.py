@@ -1,4 +1,4 @@
-"""Saves rejected records as JSON Lines that can be mended and read again."""
+"""Saves rejected records as JSON Lines that can be fixed and read again."""
 
 import json
 import tempfile
@@ -45,7 +45,7 @@ class RejectsFile:
         except OSError:
             # A read-only folder is no reason to give up a long run.
             stream = self._create_beside(Path(tempfile.mkdtemp(prefix="rootdex-"), DEFAULT_NAME))
-        stream.write(f"{REJECTS_HEADING} rejected these records. Mend them, and read this file.\n")
+        stream.write(f"{REJECTS_HEADING} rejected these records. Fix them, and read this file.\n")
         return stream
 
     def _create_beside(self, wanted: Path) -> IO[str]:

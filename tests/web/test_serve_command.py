@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.cli.connecting import ClusterOptions
-from rootdex.cli.serve import serve
+from rootdex.cli.commands.serve import serve
+from rootdex.cli.options.cluster import ClusterOptions
 from rootdex.web import server
 
 ROOTDEX = [sys.executable, "-m", "rootdex.cli"]

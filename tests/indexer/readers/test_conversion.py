@@ -3,8 +3,7 @@ import unicodedata
 
 import orjson
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.article import Article, article_id

@@ -1,8 +1,7 @@
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.readers.dates import readings

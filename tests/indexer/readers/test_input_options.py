@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from rootdex.cli.reading import InputOptions
+from rootdex.cli.options.input import InputOptions
 
 GOOD = '{"id": 1, "text": "Gol", "category": "spor"}\n'
 SAVED = Path("rootdex-rejects.jsonl")
@@ -38,8 +38,8 @@ def test_bad_records_can_be_mended_and_read_again(save, capsys):
     path = save("a.jsonl", '{"text": "Kar\n' + GOOD + '{"text": "Faiz", "date": "dün"}\n')
     assert run(path) == (["Gol"], 3)
     assert f"{path}, line 3: The date 'dün'" in capsys.readouterr().err
-    mended = SAVED.read_text("utf-8").replace('"Kar', '"Kar"}').replace('"dün"', '"2025-01-02"')
-    assert run(save("mended", mended)) == (["Kar", "Faiz"], 0)
+    fixed = SAVED.read_text("utf-8").replace('"Kar', '"Kar"}').replace('"dün"', '"2025-01-02"')
+    assert run(save("fixed", fixed)) == (["Kar", "Faiz"], 0)
 
 
 def test_a_shifted_row_is_not_taken_unchecked(save):

@@ -1,0 +1,1 @@
+"""Compiled loops and cached files, which every package uses."""

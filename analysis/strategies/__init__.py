@@ -1,0 +1,1 @@
+"""Words to terms, in Python and as token filters."""

@@ -1,0 +1,146 @@
+"""A strategy's morphology as stock filters: a table of words, then stems and endings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby, islice
+
+import orjson
+
+from rootdex.analysis.language import Language
+from rootdex.analysis.strategies.steps import (
+    BASES,
+    CUTS,
+    WORD_CLASSES,
+    Filter,
+    replacing,
+    without_own_letters,
+)
+from rootdex.analysis.strategies.strategy import Strategy
+from rootdex.analysis.text.alphabet import ascii_table
+from rootdex.analysis.word_lists import WordLists
+
+# No word holds this, so it can stand for the root of a word that is to go.
+_DROPPED = "_"
+_NUMBER = "[0-9.,]++"
+_RULE_BYTES = len('"=>",\n') + 14  # with its indentation
+_LEADING_WORDS = 50_000
+_MARKED_WORDS = 5000
+# So many of the commonest are listed without the language's own letters too: `ogrenci`.
+_PLAINLY_TYPED_WORDS, _PLAINLY_TYPED_STEMS = 20_000, 6000
+_MAX_WORDS = 400_000  # more than the rules have room for
+
+Fold = Callable[[list[str]], list[str]]
+
+
+def lexicon_filters(
+    language: Language, strategy: Strategy, vocabulary: Sequence[str], max_bytes: int
+) -> list[Filter]:
+    """From a word to its root. `vocabulary` has the commonest word first."""
+    fold = partial(replace(strategy, cuts=strategy.early_cuts).cut, language)
+    fallback = _fallback(language, strategy, fold)
+    # Where folding makes two words one, the earlier wins, and so the commonest lead.
+    irregular = language.morphology().irregular_words()
+    plain = without_own_letters(language, [*vocabulary[:_PLAINLY_TYPED_WORDS], *irregular])
+    words = [
+        *vocabulary[:_LEADING_WORDS],
+        *irregular,
+        *plain,
+        *vocabulary[_LEADING_WORDS:_MAX_WORDS],
+    ]
+    roots = strategy.roots(language, words, WordLists())
+    room = max_bytes - len(orjson.dumps(fallback, option=orjson.OPT_INDENT_2))
+    filters = [CUTS[cut].filter(language, number) for cut, number in strategy.early_cuts]
+    table = _within(room - _MARKED_WORDS * _RULE_BYTES, zip(fold(words), fold(roots), strict=True))
+    # Nearly half of a text is common words that are their own roots, and a set finds those faster.
+    marked = list(islice((word for word, root in table.items() if word == root), _MARKED_WORDS))
+    if marked:
+        filters.append({"type": "keyword_marker", "keywords": marked})
+    for word in marked:
+        del table[word]
+    filters += overriding(table)
+    filters.append(
+        {"type": "condition", "script": {"source": "!token.isKeyword()"}, "filter": fallback}
+    )
+    if strategy.word_classes:
+        filters.append({"type": "stop", "stopwords": [_DROPPED]})
+    return filters
+
+
+def overriding(roots: Mapping[str, str]) -> list[Filter]:
+    """A filter that gives words their roots and spares them later stemming; none for no words."""
+    words_of = defaultdict(list)
+    for word, root in roots.items():
+        if "," not in word:  # the rule syntax has no escape for it
+            words_of[root or _DROPPED].append(word)
+    rules = [f"{','.join(words)}=>{root}" for root, words in words_of.items()]
+    return [{"type": "stemmer_override", "rules": rules}] if rules else []
+
+
+def _within(room: int, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """As many of the first pairs as the rules can hold. A word keeps its first root."""
+    table: dict[str, str] = {}
+    roots: set[str] = set()
+    for word, root in pairs:
+        if word in table:
+            continue
+        room -= len(word.encode()) + 1
+        if root not in roots:
+            roots.add(root)
+            room -= len(root.encode()) + _RULE_BYTES
+        if room < 0:
+            break
+        table[word] = root
+    return table
+
+
+def _fallback(language: Language, strategy: Strategy, fold: Fold) -> list[Filter]:
+    """For words outside the table."""
+    morphology = language.morphology()
+    kept = WORD_CLASSES[strategy.word_classes] if strategy.word_classes else None
+    stems = morphology.stems()
+    roots = [
+        reading.root if kept is None or reading.word_class in kept else ""
+        for reading in stems.values()
+    ]
+    root_of = dict(zip(fold(list(stems))[::-1], fold(roots)[::-1], strict=True))
+    common = fold(list(islice(stems, _PLAINLY_TYPED_STEMS)))
+    plain = zip(
+        without_own_letters(language, common), map(root_of.__getitem__, common), strict=True
+    )
+    root_of = dict(reversed(list(plain))) | root_of
+    endings = trie_pattern(without_own_letters(language, list(morphology.endings())))
+    either = {ord(to): f"[{to}{chr(own)}]" for own, to in ascii_table(language).items()}
+    ending = f"(?:{endings.translate(either)})?$"
+
+    if own_filters := BASES[strategy.base].filters:
+        # The base needs no lexicon, so the stems only say which words to drop.
+        dropped = trie_pattern(stem for stem, root in root_of.items() if not root)
+        return [replacing(f"^(?:{dropped}|{_NUMBER}){ending}", _DROPPED), *own_filters(language)]
+    stem = trie_pattern(root_of, shortest_first=BASES[strategy.base].prefers_short)
+    filters = [replacing(f"^({stem}|{_NUMBER}){ending}", "$1")]
+    if kept:
+        filters.append(replacing(f"^{_NUMBER}$", _DROPPED))
+    return filters + overriding({stem: root for stem, root in root_of.items() if stem != root})
+
+
+def trie_pattern(words: Iterable[str], shortest_first: bool = False) -> str:
+    """A regex for any of the words, which never tries more than one branch at a letter."""
+    optional = "??" if shortest_first else "?"
+
+    def branches(group: list[str], depth: int) -> str:
+        if len(group) == 1:
+            return group[0][depth:]
+        may_end = len(group[0]) == depth
+        choices = [
+            letter + branches(list(members), depth + 1)
+            for letter, members in groupby(group[may_end:], lambda word: word[depth])
+        ]
+        body = "|".join(choices)
+        if len(choices) > 1 or (may_end and len(body) > 1):
+            body = f"(?:{body})"
+        return body + optional if may_end else body
+
+    listed = sorted({word for word in words if word.isalnum()})
+    return branches(listed, 0) if listed else "(?!)"

@@ -1,0 +1,1 @@
+"""Text to words: the alphabet, markup and the scanner."""

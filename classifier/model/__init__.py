@@ -1,0 +1,1 @@
+"""A trained model: its tables, its answers and its file."""

@@ -1,0 +1,133 @@
+"""A trained classifier."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from typing_extensions import TypedDict
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.analysis.runtime.files import replacing
+from rootdex.classifier.metrics import Scores
+from rootdex.classifier.model import explanation, model_file
+from rootdex.classifier.model.predictions import Predictions
+from rootdex.classifier.model.scorer import Scorer
+from rootdex.classifier.settings import Settings
+
+if TYPE_CHECKING:
+    from rootdex.analysis.counts import WordCounts
+
+_VERSION_LENGTH = 12
+# Enough text that every kernel counts the job as worth compiling for.
+_WARM_UP = "a " * 40_000
+
+
+class HoldoutScores(Scores):
+    calibration_error: float
+
+
+class ModelReport(TypedDict):
+    articles: int
+    """How many it was trained on."""
+    category_sizes: dict[str, int]
+    categories_left_out: int
+    holdout: HoldoutScores
+
+
+class Model:
+    """Made by `train` or read from a file. It never changes, so threads can share it."""
+
+    def __init__(
+        self, settings: Settings, categories: list[str], report: ModelReport, scorer: Scorer
+    ) -> None:
+        self.settings = settings
+        self.categories = categories
+        self.report = report
+        self.scorer = scorer
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, warm: bool = True) -> "Model":
+        """With `warm`, compiled code is loaded now. Without, only once a job is large."""
+        try:
+            with Path(path).open("rb") as stream:
+                data = stream.read(len(model_file.MARK))
+                if data == model_file.MARK:  # a wrong file may be huge
+                    data += stream.read()
+        except OSError as error:
+            raise RootdexError(
+                f"Cannot read the model {path}: {error.strerror}. "
+                "Check the path, or make one with `rootdex train`."
+            ) from error
+        model = cls.from_bytes(data, str(path))
+        if warm:
+            model.predict([_WARM_UP])
+        return model
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "The model") -> "Model":
+        header, scorer = model_file.unpack(data, name)
+        settings = Settings.from_dict(header["settings"])
+        model = cls(settings, header["categories"], header["report"], scorer)
+        model._bytes = data
+        return model
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(Path(path)) as stream:
+            stream.write(self._bytes)
+
+    def to_bytes(self) -> bytes:
+        return self._bytes
+
+    @cached_property
+    def _bytes(self) -> bytes:
+        header = {
+            "settings": self.settings.to_dict(),
+            "categories": self.categories,
+            "report": self.report,
+        }
+        return model_file.pack(header, self.scorer)
+
+    @property
+    def version(self) -> str:
+        """A short hash of the model's bytes."""
+        return model_file.checksum(self._bytes)[:_VERSION_LENGTH]
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.scorer.steps)
+
+    def predict(
+        self, texts: Iterable[str], titles: Iterable[str] | None = None
+    ) -> list[str | None]:
+        """Each article's category, or None where the model knows none of its terms."""
+        return self.probabilities(texts, titles).categories
+
+    def probabilities(
+        self, texts: Iterable[str], titles: Iterable[str] | None = None
+    ) -> Predictions:
+        bodies = as_strings(texts, "texts")
+        headings = [""] * len(bodies) if titles is None else as_strings(titles, "titles")
+        if len(headings) != len(bodies):
+            raise ValueError(f"{len(headings)} titles were given for {len(bodies)} texts")
+        return Predictions(self.categories, self.scorer.of_texts(bodies, headings))
+
+    def probabilities_of(self, counts: "WordCounts") -> Predictions:
+        return Predictions(self.categories, self.scorer.of_counts(counts))
+
+    def explain(self, text: str, title: str = "", terms: int = 10) -> explanation.Explanation:
+        """The article's category, with up to so many terms for it and as many against."""
+        predictions = self.probabilities([text], [title])
+        return explanation.explain(self.scorer, predictions, text, title, terms)
+
+    def leading_terms(self, n: int = 10) -> dict[str, list[tuple[str, float]]]:
+        """For each category, the terms that speak for it most, with their weights."""
+        return dict(zip(self.categories, explanation.leading_terms(self.scorer, n), strict=True))
+
+
+def as_strings(values: Iterable[str], name: str) -> Sequence[str]:
+    """A missing value, which a data frame gives as None or NaN, is an empty text."""
+    if isinstance(values, str):
+        raise TypeError(f"{name} must be a list of strings; put a single one in a list")
+    return ["" if value is None or value != value else str(value) for value in values]

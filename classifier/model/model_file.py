@@ -1,0 +1,124 @@
+"""A model as bytes: a mark, a format number, a checksum, a JSON header and plain arrays."""
+
+import struct
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+import orjson
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.analysis.text.word_table import from_units, to_units
+from rootdex.classifier.features.weighting import Weighting
+from rootdex.classifier.model.scorer import Scorer
+from rootdex.classifier.model.word_lookup import WordLookup
+
+FORMAT = 1
+MARK = b"rootdex model\n"
+_PRELUDE = struct.Struct(f"<{len(MARK)}sH32s")
+_LENGTH = struct.Struct("<Q")
+
+
+class BadModel(RootdexError):  # noqa: N818
+    """The bytes are not a model that this release can use."""
+
+
+def pack(header: dict[str, Any], scorer: Scorer) -> bytes:
+    weighting, lookup = scorer.weighting, scorer.lookup
+    layout = {
+        "tf": weighting.tf,
+        "unit_length": weighting.unit_length,
+        "top_terms": weighting.top_terms,
+        "bend": scorer.exponent,  # the key that format 1 gave it
+        "strategies": lookup.columns.shape[1],
+    }
+    sections = [
+        orjson.dumps(header | {"scorer": layout}),
+        from_units(lookup.units).encode(),
+        lookup.buckets.astype("<i4").tobytes(),
+        lookup.columns.astype("<i4").tobytes(),
+        scorer.title_columns.astype("<i4").tobytes(),
+        weighting.term_weights.astype("<f4").tobytes(),
+        scorer.levels.tobytes(),
+        scorer.steps.astype("<f4").tobytes(),
+        scorer.bias.astype("<f4").tobytes(),
+        scorer.terms.encode(),
+    ]
+    body = b"".join(part for section in sections for part in (_LENGTH.pack(len(section)), section))
+    return _PRELUDE.pack(MARK, FORMAT, sha256(body).digest()) + body
+
+
+def checksum(data: bytes) -> str:
+    digest: bytes = _PRELUDE.unpack_from(data)[2]
+    return digest.hex()
+
+
+def unpack(data: bytes, name: str) -> tuple[dict[str, Any], Scorer]:
+    """`name` says in an error where the bytes came from."""
+    if len(data) < _PRELUDE.size or not data.startswith(MARK):
+        raise BadModel(f"{name} is not a rootdex model. Make one with `rootdex train`.")
+    _, number, digest = _PRELUDE.unpack_from(data)
+    if number > FORMAT:
+        raise BadModel(
+            f"{name} has model format {number}, and this rootdex reads up to {FORMAT}. "
+            "Upgrade rootdex, or train the model again."
+        )
+    body = memoryview(data)[_PRELUDE.size :]
+    try:
+        if number < 1 or sha256(body).digest() != digest:
+            raise ValueError("its checksum does not match")
+        return _read(body)
+    except (ValueError, TypeError, KeyError, struct.error) as error:
+        raise BadModel(f"{name} is damaged ({error}). Copy it again, or train anew.") from error
+
+
+def _read(body: memoryview) -> tuple[dict[str, Any], Scorer]:
+    sections = []
+    while body:
+        end = _LENGTH.size + _LENGTH.unpack_from(body)[0]
+        sections.append(body[_LENGTH.size : end])
+        body = body[end:]
+    head, entries, buckets, columns, titles, term_weights, levels, steps, bias, terms = sections
+    header = orjson.loads(head)
+    layout = header.pop("scorer")
+    scorer = Scorer(
+        header["settings"]["language"],
+        WordLookup(
+            to_units(str(entries, "utf-8")).copy(),
+            _array(buckets, "i4"),
+            _array(columns, "i4").reshape(-1, layout["strategies"]),
+        ),
+        _array(titles, "i4"),
+        Weighting(
+            layout["tf"], _array(term_weights, "f4"), layout["unit_length"], layout["top_terms"]
+        ),
+        _array(levels, "i1").reshape(-1, len(header["categories"])),
+        _array(steps, "f4"),
+        _array(bias, "f4"),
+        layout["bend"],
+        str(terms, "utf-8"),
+    )
+    if not _is_consistent(scorer):
+        raise ValueError("its tables do not fit each other")
+    return header, scorer
+
+
+def _array(section: memoryview, kind: str) -> Any:
+    return np.frombuffer(section, f"<{kind}").astype(kind)
+
+
+def _is_consistent(scorer: Scorer) -> bool:
+    """Kernels check no bounds, so every index is checked here."""
+    lookup, (width, categories) = scorer.lookup, scorer.levels.shape
+    terms, entries = len(scorer.title_columns), len(lookup.columns)
+    titled = scorer.title_columns[scorer.title_columns >= 0]
+    return bool(
+        len(scorer.steps) == len(scorer.weighting.term_weights) == width
+        and len(scorer.bias) == categories
+        and np.array_equal(titled, np.arange(terms, width))
+        and terms <= width
+        and lookup.columns.max(initial=-1) < terms
+        and len(lookup.starts) == entries + 1
+        and len(lookup.buckets) >= 2
+        and (np.diff(lookup.buckets, prepend=0, append=entries) >= 0).all()
+    )

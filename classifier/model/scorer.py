@@ -1,0 +1,117 @@
+"""The tables of a compiled model, and the one way that they score an article."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rootdex.analysis.language import get_language
+from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.text.scanner import scan
+from rootdex.analysis.text.word_table import Ids, WordTable
+from rootdex.classifier.features.arrays import (
+    Columns,
+    Doubles,
+    Floats,
+    Numbers,
+    TermRows,
+    in_threads,
+)
+from rootdex.classifier.features.term_counts import Zone, count_row_terms
+from rootdex.classifier.features.weighting import Weighting
+from rootdex.classifier.model.calibration import Calibration
+from rootdex.classifier.model.word_lookup import WordLookup
+
+if TYPE_CHECKING:
+    from rootdex.analysis.counts import WordCounts
+
+# Weights are rounded so that an ingest script holds the very same numbers as printable text:
+# one character for a level, and three for a float without its lowest bits.
+MAX_LEVEL = 45
+DROPPED_BITS = 13
+
+# A larger piece repeats more of its words, and a smaller one is easier to share between threads.
+_SMALLEST_PIECE, _LARGEST_PIECE = 200_000, 2_500_000
+_ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Scorer:
+    language: str
+    lookup: WordLookup
+    title_columns: Ids
+    """For each term, the column that counts it in titles alone, or -1."""
+    weighting: Weighting
+    levels: NDArray[np.int8]
+    """Columns by categories. A weight is its level times its column's step."""
+    steps: Floats
+    bias: Floats
+    exponent: float
+    """Of the calibration, whose sharpness is already in `steps` and `bias`."""
+    terms: str
+    """The terms with spaces between them, for explanations."""
+
+    def of_texts(self, texts: Sequence[str], titles: Sequence[str]) -> Doubles:
+        """Probabilities, articles by categories."""
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 200 + 4 * len(self.bias)
+        sizes += np.fromiter(map(len, titles), np.int64, len(titles))
+        characters = min(max(sizes.sum() // 4 + 1, _SMALLEST_PIECE), _LARGEST_PIECE)
+        ends = np.flatnonzero(np.diff(np.cumsum(sizes) // characters)) + 1
+        pieces = map(slice, [0, *ends], [*ends, len(texts)])
+        return np.vstack(
+            in_threads(lambda part: self._shares(self.count(texts[part], titles[part])[0]), pieces)
+        )
+
+    def of_counts(self, counts: "WordCounts") -> Doubles:
+        zones = Zone.of(counts.title), Zone.of(counts.text)
+        word_columns = self.lookup.look_up(counts.words)
+        pieces = np.array_split(np.arange(len(counts)), 1 + len(counts) // _ROWS_AT_ONCE)
+        return np.vstack(
+            in_threads(
+                lambda rows: self._shares(self._count_terms(*zones, rows, word_columns)), pieces
+            )
+        )
+
+    def count(self, texts: Sequence[str], titles: Sequence[str]) -> tuple[TermRows, WordTable, Ids]:
+        """The articles' term counts, their words, and each word's columns."""
+        table, tokens, offsets = scan(get_language(self.language), [*titles, *texts])
+        units, starts, _ = table.arrays
+        word_columns = self.lookup.look_up_units(units, starts[: table.size + 1])
+        once = np.ones_like(tokens)
+        title, text = Zone(offsets, tokens, once), Zone(offsets[len(titles) :], tokens, once)
+        return (
+            self._count_terms(title, text, np.arange(len(texts)), word_columns),
+            table,
+            word_columns,
+        )
+
+    def _count_terms(self, title: Zone, text: Zone, rows: Numbers, word_columns: Ids) -> TermRows:
+        return count_row_terms(title, text, rows, word_columns, self.title_columns, len(self.steps))
+
+    def _shares(self, rows: TermRows) -> Doubles:
+        rows, values = self.weighting.weigh(rows)
+        scores = np.tile(self.bias.astype(np.float64), (rows.size, 1))
+        run = _add_scores.sized(len(values) * len(self.bias))
+        run(rows.offsets, rows.columns, values, self.steps, self.levels, scores)
+        shares = Calibration(1.0, self.exponent).shares(scores)
+        shares[np.diff(rows.offsets) == 0] = 0
+        return shares
+
+
+@Kernel
+def _add_scores(
+    offsets: Numbers,
+    columns: Columns,
+    values: Floats,
+    steps: Floats,
+    levels: NDArray[np.int8],
+    scores: Doubles,
+) -> None:
+    for row in range(len(scores)):
+        for at in range(offsets[row], offsets[row + 1]):
+            column = columns[at]
+            value = np.float64(values[at]) * steps[column]
+            for category in range(levels.shape[1]):
+                scores[row, category] += value * levels[column, category]

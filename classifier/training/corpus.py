@@ -1,0 +1,78 @@
+"""The labelled articles, in an order that depends only on what they say."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootdex.analysis.counts import WordCounts
+from rootdex.classifier.categories import (
+    TooFewCategories,
+    as_names,
+    category_key,
+    commonest_spellings,
+)
+from rootdex.classifier.features.arrays import Hashes, Mask, Numbers
+from rootdex.classifier.training.story_hashes import article_hashes
+
+MAX_CATEGORIES = 1000
+"""A model learns only the largest categories, since each takes a weight for every term."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`rows`, `targets` and `stories` have an item for each labelled article, in one order."""
+
+    rows: Numbers
+    """Where each article is in the counts that it came from."""
+    categories: list[str]
+    targets: Mask
+    """Articles by categories."""
+    stories: Hashes
+    """In rising order."""
+    left_out: int
+    """Categories beyond `MAX_CATEGORIES`."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @classmethod
+    def of(cls, counts: WordCounts, labels: Sequence[Sequence[str]]) -> "Corpus":
+        if len(labels) != len(counts):
+            raise ValueError(f"{len(labels)} lists of labels were given for {len(counts)} articles")
+        given = [as_names(article) for article in labels]
+        label_sets = Counter(given)
+        categories, left_out = _categories(label_sets)
+        numbers = {category_key(name): number for number, name in enumerate(categories)}
+        chosen = {
+            names: tuple(sorted({numbers[k] for k in map(category_key, names) if k in numbers}))
+            for names in label_sets
+        }
+        kinds = {members: kind for kind, members in enumerate(sorted(set(chosen.values())))}
+        table = np.zeros((len(kinds), len(categories)), np.bool_)
+        for members, kind in kinds.items():
+            table[kind, list(members)] = True
+        row_kinds = np.array([kinds[chosen[names]] for names in given])
+        stories, titles = article_hashes(counts)
+        rows = np.lexsort((row_kinds, titles, stories))
+        rows = rows[table[row_kinds[rows]].any(axis=1)]
+        return cls(rows, categories, table[row_kinds[rows]], stories[rows], left_out)
+
+
+def _categories(label_sets: Counter[tuple[str, ...]]) -> tuple[list[str], int]:
+    names: Counter[str] = Counter()
+    sizes: Counter[str] = Counter()
+    for label_set, articles in label_sets.items():
+        for name in label_set:
+            names[name.strip()] += articles
+            sizes[category_key(name)] += articles
+    spellings = commonest_spellings(names)
+    if len(spellings) < 2:
+        found = f"only {next(iter(spellings.values()))!r}" if spellings else "none"
+        raise TooFewCategories(
+            f"Training needs at least two categories, and the articles have {found}. "
+            "Add articles that have a category, of two kinds or more."
+        )
+    largest = sorted(spellings, key=lambda key: (-sizes[key], key))[:MAX_CATEGORIES]
+    return [spellings[key] for key in sorted(largest)], len(spellings) - len(largest)

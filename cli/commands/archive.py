@@ -1,0 +1,200 @@
+"""`demo`, `index`, `refresh`, `adopt` and `rebuild`."""
+
+import signal
+import sys
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Annotated, Any
+
+import typer
+
+from rootdex.analysis import RootdexError
+from rootdex.cli.console import show, show_json, tell
+from rootdex.cli.options.cluster import ClusterOptions, SizingOptions, open_archive
+from rootdex.cli.options.common import (
+    AsJson,
+    IndexName,
+    Language,
+    OptionalIndexName,
+    OptionalLanguage,
+    WordListOptions,
+)
+from rootdex.cli.options.groups import option
+from rootdex.cli.options.input import InputOptions, Paths
+from rootdex.cli.options.training import TrainingOptions
+from rootdex.cli.reports import show_index_report, show_refresh_report
+from rootdex.cli.search_results import show_search
+
+MODEL_REJECTED = 4
+_DEMO_QUERIES = {"tr": "öğrenci", "eu": "ikasle"}
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")]
+
+
+def demo(cluster: ClusterOptions) -> None:
+    """Index the bundled samples, refresh, and search each by root.
+
+    Example: rootdex demo
+    """
+    from rootdex.indexer import read_articles
+
+    for language, query in _DEMO_QUERIES.items():
+        archive = open_archive(f"demo-{language}", cluster)
+        sample = files("rootdex.indexer").joinpath("samples", f"{language}.jsonl")
+        show(f"$ rootdex index {language}.jsonl --index {archive.name} --language {language}")
+        show_index_report(archive.name, archive.index(read_articles([str(sample)]), language))
+        show(f"\n$ rootdex refresh --index {archive.name}")
+        show_refresh_report(archive.refresh())
+        show(f"\n$ rootdex search {query} --index {archive.name} --size 3")
+        show_search(archive.search(query, size=3))
+        show()
+    show("The samples are model-written. To search them in a browser:")
+    show("  rootdex serve --index demo-tr" + (" --url URL" if cluster.url else ""))
+
+
+def index(
+    paths: Paths,
+    inputs: InputOptions,
+    training: TrainingOptions,
+    word_lists: WordListOptions,
+    sizing: SizingOptions,
+    cluster: ClusterOptions,
+    name: OptionalIndexName = None,
+    language: OptionalLanguage = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write articles with their roots and categories. The first labelled ones train a model.
+
+    Example: rootdex index archive.jsonl.gz --index news --language tr
+    """
+    from rootdex.analysis import get_language
+    from rootdex.indexer import NoSuchArchive
+
+    given = language or training.changes().get("language")
+    if given:
+        get_language(given)
+    if dry_run and (given or not name):
+        return inputs.preview(paths, given, as_json)
+    if not name:
+        raise RootdexError("Name the archive, as in --index news.")
+    archive = open_archive(name, cluster)
+    try:
+        reading_language = given or archive.language
+    except NoSuchArchive:
+        if dry_run:
+            return inputs.preview(paths, None, as_json)
+        raise
+    if dry_run:
+        return inputs.preview(paths, reading_language, as_json)
+    with inputs.read(paths, reading_language) as articles:
+        settings = _settings(training, word_lists, reading_language)
+        report = archive.index(
+            articles, strategy=training.strategy, sizing=sizing.sizing(), **settings
+        )
+        for article_id, reason in report.rejected:
+            articles.reject(article_id, reason)
+        return show_json(asdict(report)) if as_json else show_index_report(name, report)
+
+
+def refresh(
+    name: IndexName,
+    training: TrainingOptions,
+    cluster: ClusterOptions,
+    force: Annotated[
+        bool, typer.Option("--force", help="Publish the new model even if it scores worse.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train on the editors' categories, check the model, publish it and relabel the archive.
+
+    Exits with 4 if the new model was clearly worse and the live one was kept.
+
+    Example: rootdex refresh --index news
+    """
+    report = open_archive(name, cluster).refresh(force=force, dry_run=dry_run, **training.changes())
+    show_json(asdict(report)) if as_json else show_refresh_report(report)
+    if report.outcome == "rejected":
+        raise typer.Exit(MODEL_REJECTED)
+
+
+def _settings(training: TrainingOptions, lists: WordListOptions, language: str) -> dict[str, Any]:
+    given = lists.read(language)
+    training.settings(language, given)  # refuses a --config that is for another language
+    return {"language": language, "word_lists": given, "config": training.changes()}
+
+
+def _field(holds: str) -> Any:
+    return option("PATH", f"The field with the {holds}, such as story.{holds}.")
+
+
+def adopt(
+    name: IndexName,
+    language: Language,
+    training: TrainingOptions,
+    word_lists: WordListOptions,
+    cluster: ClusterOptions,
+    text_field: Annotated[str | None, _field("text")] = None,
+    title_field: Annotated[str | None, _field("title")] = None,
+    category_field: Annotated[str | None, _field("category")] = None,
+    date_field: Annotated[str | None, _field("date")] = None,
+    url_field: Annotated[str | None, _field("url")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add categories to an index that rootdex did not make, changing none of its fields.
+
+    Example: rootdex adopt --index cms --language tr --text-field body --category-field section
+    """
+    report = open_archive(name, cluster).adopt(
+        text=text_field,
+        title=title_field,
+        category=category_field,
+        date=date_field,
+        url=url_field,
+        **_settings(training, word_lists, language),
+    )
+    show_json(asdict(report)) if as_json else show_refresh_report(report)
+    tell(f"To search it by root too, run `rootdex rebuild --index {name}`.")
+
+
+def rebuild(
+    name: IndexName,
+    word_lists: WordListOptions,
+    sizing: SizingOptions,
+    cluster: ClusterOptions,
+    strategy: Annotated[
+        str | None,
+        typer.Option(metavar="S", help="The new strategy for search. The model keeps its own."),
+    ] = None,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="Give an adopted index's name to the new one, and keep a copy of it."
+        ),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Analyse the archive anew into another index and swap it in, while searches and writes go on.
+
+    Example: rootdex rebuild --index news --strategy longest+ascii
+    """
+    archive = open_archive(name, cluster)
+    lists = word_lists.read(archive.language)
+    # As for Ctrl-C, so that `timeout` or a stopping container leaves no write block behind.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    report = archive.rebuild(
+        strategy, word_lists=lists, sizing=sizing.sizing(), replace_index=replace
+    )
+    if as_json:
+        return show_json(asdict(report))
+    show(
+        f"{name} is now {report.index}: {report.articles:,} articles under {report.strategy}. "
+        f"Writes were blocked for {report.blocked_seconds:.1f} s."
+    )
+    if report.original:
+        show(f"Your original index is kept as {report.original}, and is no longer updated.")
+    return show_refresh_report(report.refresh) if report.refresh else None
+
+
+COMMANDS = [demo, index, refresh, adopt, rebuild]

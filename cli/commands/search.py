@@ -1,0 +1,119 @@
+"""`search` and `export`."""
+
+import gzip
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import orjson
+import typer
+
+from rootdex.analysis import replacing
+from rootdex.cli.console import show, show_json, tell
+from rootdex.cli.options.cluster import ClusterOptions, open_archive
+from rootdex.cli.options.common import AsJson, IndexName
+from rootdex.cli.search_results import show_search
+
+if TYPE_CHECKING:
+    from rootdex.indexer import Query
+
+
+@dataclass
+class FilterOptions:
+    category: Annotated[
+        list[str] | None, typer.Option("--category", "-c", help="Only this one. Repeat for more.")
+    ] = None
+    date_from: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="2025-07-23, 2025-07 or 2025.")
+    ] = None
+    date_to: Annotated[
+        str | None, typer.Option("--to", metavar="DATE", help="The last day, month or year.")
+    ] = None
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Filter on any other column.")
+    ] = None
+    labelled_by: Annotated[
+        str | None, typer.Option(metavar="editor|model", help="Who set the category.")
+    ] = None
+
+    def query(self, text: str) -> "Query":
+        from rootdex.indexer import Query, parse_where
+
+        where = tuple(map(parse_where, self.where or ()))
+        categories = tuple(self.category or ())
+        return Query(text, categories, self.date_from, self.date_to, where, self.labelled_by)
+
+
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="QUERY", help='Words and "quoted phrases". With none, all articles.'),
+]
+
+
+def search(
+    name: IndexName,
+    filters: FilterOptions,
+    cluster: ClusterOptions,
+    words: Words = None,
+    size: Annotated[int, typer.Option(min=0, metavar="N", help="How many hits to show.")] = 10,
+    sort: Annotated[
+        str,
+        typer.Option(metavar="ORDER", help="relevance, newest (or date), oldest or confidence."),
+    ] = "relevance",
+    as_json: AsJson = False,
+) -> None:
+    """Search by root, with a count for each category. The query - reads one query a line.
+
+    Example: rootdex search öğrenci --index news --category spor --from 2025
+    """
+    asked = replace(
+        filters.query(" ".join(words or ())), size=size, sort="newest" if sort == "date" else sort
+    )
+    archive = open_archive(name, cluster)
+    if asked.text != "-":
+        return (show_json if as_json else show_search)(archive.search(asked))
+
+    from rootdex.indexer.readers import read_lines
+
+    for line in read_lines("-", archive.language):
+        result = archive.search(replace(asked, text=line))
+        if as_json:
+            show_json(result)
+        else:
+            show(f"> {line.strip()}")
+            show_search(result)
+            show()
+        sys.stdout.flush()
+    return None
+
+
+def export(
+    name: IndexName,
+    filters: FilterOptions,
+    cluster: ClusterOptions,
+    words: Words = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Not standard output. May end in .gz."),
+    ] = None,
+) -> None:
+    """Write all articles, or a search's, as JSON Lines that `index` reads back.
+
+    Example: rootdex export --index news --output backup.jsonl.gz
+    """
+    query = filters.query(" ".join(words or ()))
+    count = 0
+    with ExitStack() as stack:
+        stream = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
+        write = stream.write
+        if output and output.suffix == ".gz":
+            write = stack.enter_context(gzip.GzipFile("", "wb", 4, stream)).write
+        for record in open_archive(name, cluster).export(query):
+            write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+            count += 1
+    tell(f"Exported {count:,} articles.")
+
+
+COMMANDS = [search, export]

@@ -1,0 +1,20 @@
+from .archive import Archive as Archive, NoModel as NoModel
+from .article import Article as Article
+from .counting import batches as batches, count_articles as count_articles
+from .jobs.edit import NoSuchArticle as NoSuchArticle
+from .jobs.index import IndexReport as IndexReport
+from .jobs.refresh import RefreshReport as RefreshReport, WriteBack as WriteBack
+from .progress import Progress as Progress
+from .readers import ReadOptions as ReadOptions, read_articles as read_articles
+from .schema.documents import StoredArticle as StoredArticle, columns_of as columns_of
+from .schema.mappings import Sizing as Sizing
+from .schema.metadata import NoSuchArchive as NoSuchArchive, check_name as check_name
+from .search.facets import FACETS as FACETS
+from .search.query import (
+    MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS,
+    BadQuery as BadQuery,
+    Query as Query,
+    parse_where as parse_where,
+)
+from .search.results import SearchHit as SearchHit, SearchResult as SearchResult
+from .threads import map_ahead as map_ahead

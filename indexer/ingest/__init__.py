@@ -1,0 +1,1 @@
+"""The pipelines and scripts that label what other clients write."""

@@ -1,0 +1,110 @@
+"""A model as an ingest processor: one generic Painless script, and the model as its params.
+
+Large tables are long strings, which a cluster parses, stores and reads far faster than JSON maps.
+"""
+
+import re
+from functools import cache
+from html.entities import html5
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rootdex.analysis.language import get_language
+from rootdex.analysis.text.alphabet import OTHER, alphabet_of
+from rootdex.analysis.text.markup import JOINING_PATTERN, SEPARATING_PATTERN, strip_markup
+from rootdex.analysis.text.word_table import SPACE, from_units
+from rootdex.classifier import Model
+from rootdex.classifier.features.arrays import Floats, offsets_of
+from rootdex.classifier.model.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
+from rootdex.classifier.model.word_lookup import WordLookup
+from rootdex.indexer.ingest.scripts import BASE, REWRITTEN, SCORER, ZERO, processor
+from rootdex.indexer.schema.fields import Fields
+
+
+def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
+    """Sets `predicted_category`, `confidence` and `model_version`."""
+    params = {
+        "version": model.version,
+        "categories": model.categories,
+        "prefix": fields.prefix,
+        "titleField": fields.title or "",
+        "textField": fields.text,
+        **text_tables(model.settings.language),
+        **_lookup_tables(model.scorer.lookup),
+        **_weight_tables(model.scorer),
+    }
+    return processor(SCORER, params)
+
+
+@cache
+def text_tables(code: str) -> dict[str, Any]:
+    language = get_language(code)
+    alphabet = alphabet_of(language)
+    kinds = alphabet.kinds + ord("0")
+    kinds[[ord(found[-1]) for found in alphabet.rewrites]] = ord(REWRITTEN)
+    # Markup is described by patterns, which a cluster may forbid in scripts. So the names that
+    # they might match are tried here, and the script is given the outcomes.
+    names = {*re.findall("[a-z]+", JOINING_PATTERN + SEPARATING_PATTERN)}
+    names |= {f"h{level}" for level in range(1, 7)}
+    tags = {name: strip_markup(f"<{name}>") for name in sorted(names)}
+    entities = {name[:-1]: strip_markup(f"&{name}") for name in html5 if name.endswith(";")}
+    return {
+        "tags": {name: written for name, written in tags.items() if not written.strip()},
+        "entities": {name: written for name, written in entities.items() if len(written) == 1},
+        "rewrites": alphabet.rewrites,
+        "kinds": kinds.tobytes().decode("ascii"),
+        "lower": from_units(np.where(alphabet.kinds == OTHER, SPACE, alphabet.lower)),
+        "endings": dict.fromkeys(sorted(language.hyphen_endings), True),
+    }
+
+
+def _lookup_tables(lookup: WordLookup) -> dict[str, Any]:
+    """An entry is its size, its units and its columns. A bucket is where its first entry is."""
+    listed = lookup.columns >= 0
+    lengths = np.diff(lookup.starts)
+    parts = np.column_stack([np.ones_like(lengths), lengths, 3 * listed.sum(axis=1)])
+    sizes = parts.sum(axis=1)
+    roles = np.repeat(np.tile(np.arange(3, dtype=np.uint8), len(parts)), parts.ravel())
+    entries = np.empty(len(roles), np.uint16)
+    entries[roles == 0] = ZERO + sizes
+    entries[roles == 1] = lookup.units
+    entries[roles == 2] = _digits(lookup.columns[listed], 3).ravel()
+    shortest, longest = lookup.stem_lengths
+    return {
+        "entries": from_units(entries),
+        "buckets": _text(_digits(offsets_of(sizes)[lookup.buckets], 4)),
+        "shortestStem": shortest,
+        "longestStem": longest,
+        "termsAWord": lookup.columns.shape[1],
+    }
+
+
+def _weight_tables(scorer: Scorer) -> dict[str, Any]:
+    weighting = scorer.weighting
+    levels = (scorer.levels + np.int8(ZERO + MAX_LEVEL)).view(np.uint8)
+    rows = np.hstack([_float_digits(weighting.term_weights), _float_digits(scorer.steps), levels])
+    return {
+        "width": len(rows),
+        "rows": _text(rows),
+        "titleColumns": _text(_digits(scorer.title_columns + 1, 3)),
+        "bias": scorer.bias.tolist(),
+        "exponent": scorer.exponent,
+        "tf": weighting.tf,
+        "unitLength": weighting.unit_length,
+        "topTerms": weighting.top_terms,
+    }
+
+
+def _float_digits(values: Floats) -> NDArray[np.uint8]:
+    return _digits(values.view(np.int32) >> DROPPED_BITS, 3)
+
+
+def _digits(numbers: NDArray[np.integer], places: int) -> NDArray[np.uint8]:
+    digits = [numbers // BASE**place % BASE + ZERO for place in reversed(range(places))]
+    return np.column_stack(digits).astype(np.uint8)
+
+
+def _text(digits: NDArray[np.uint8]) -> str:
+    return digits.tobytes().decode("ascii")

@@ -1,0 +1,1 @@
+"""Copies an archive into a new index, and swaps that in."""

@@ -1,0 +1,208 @@
+"""Brings stored articles in line with a model, touching only those that differ."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rootdex.indexer.cluster import Action, BulkResult, ClusterError, Unreachable, run_task
+from rootdex.indexer.jobs.archive_scan import Entry, entry_of
+from rootdex.indexer.schema.documents import Answer, article_of, label_fields, one_or_many
+from rootdex.indexer.schema.fields import change_at
+from rootdex.indexer.schema.labelling import Labeller
+from rootdex.indexer.storage.conflicts import retry_conflicts
+from rootdex.indexer.storage.store import (
+    Hit,
+    Store,
+    address_of,
+    require_accepted,
+    unless_changed,
+    written_after,
+)
+from rootdex.indexer.threads import chunks, map_ahead
+
+CONFIDENCE_TOLERANCE = 0.05
+_IDS_A_JOB = 4000
+_IDS_A_QUERY = 10_000  # Elasticsearch refuses more
+
+
+@dataclass
+class Plan:
+    relabel: list[tuple[Entry, Answer]] = field(default_factory=list)
+    repair: list[Entry] = field(default_factory=list)
+    """These need their text again."""
+    moves: list[tuple[str, str | None, str | None]] = field(default_factory=list)
+    """Id, old and new predicted category."""
+
+    def __len__(self) -> int:
+        return len(self.relabel) + len(self.repair)
+
+
+def plan_writes(labeller: Labeller, entries: Sequence[Entry], answers: Sequence[Answer]) -> Plan:
+    plan = Plan()
+    for entry, answer in zip(entries, answers, strict=True):
+        predicted = answer.category and labeller.spellings.of(answer.category)
+        if predicted != entry.answer.category:
+            plan.moves.append((entry.id, entry.answer.category, predicted))
+        if entry.outdated:
+            plan.repair.append(entry)
+        elif _differs(labeller, entry, answer):
+            plan.relabel.append((entry, answer))
+    return plan
+
+
+def write_plan(store: Store, labeller: Labeller, plan: Plan, archive_size: int) -> None:
+    """A document that the cluster refuses is reported last, so that it holds up no other."""
+    result = BulkResult()
+    with store.progress.task("Writing categories", len(plan)) as advance:
+        if labeller.model and 2 * len(plan.relabel) > archive_size and _only_our_pipelines(store):
+            unsettled = _relabel_on_data_nodes(store, labeller, plan.relabel, advance)
+        else:
+            result = _relabel(store, labeller, plan.relabel, advance)
+            unsettled = set(result.conflicts)
+        result.add(
+            repair(store, labeller, [e.address for e, _ in plan.relabel if e.id in unsettled])
+        )
+        result.add(repair(store, labeller, [entry.address for entry in plan.repair], advance))
+    store.make_searchable()
+    require_accepted(result)
+
+
+def relabel_recent_writes(
+    store: Store, labeller: Labeller, entries: Sequence[Entry], checkpoint: int
+) -> None:
+    """Articles that came after `entries` were read may have been labelled by the earlier model."""
+    if labeller.model is None:
+        return
+    current = {"term": {store.metadata.fields.added("model_version"): labeller.model.version}}
+    query = {"bool": {"filter": written_after(checkpoint), "must_not": current}}
+    if not store.count(query):
+        return
+    seen = {entry.id: entry.condition for entry in entries}
+    hits = (hit for page in store.read(query=query, _source=False) for hit in page)
+    late = [address_of(hit) for hit in hits if seen.get(hit["_id"]) != unless_changed(hit)]
+    if require_accepted(repair(store, labeller, late)).written:
+        store.make_searchable()
+
+
+def repair(
+    store: Store,
+    labeller: Labeller,
+    addresses: Sequence[dict[str, str]],
+    on_done: Callable[[int], None] | None = None,
+    rename_labels: bool = False,
+) -> BulkResult:
+    """Read the articles afresh and write what differs. An edit made meanwhile always stands."""
+    by_id = {address["_id"]: address for address in addresses}
+
+    def attempt(ids: list[str]) -> BulkResult:
+        hits = store.fetch([by_id[each] for each in ids])
+        return store.write(_repairs(store, labeller, hits, rename_labels))
+
+    total = BulkResult()
+    for chunk in chunks(list(by_id), 500):
+        total.add(retry_conflicts(chunk, attempt))
+        if on_done:
+            on_done(len(chunk))
+    return total
+
+
+def _differs(labeller: Labeller, entry: Entry, answer: Answer) -> bool:
+    wanted = label_fields(labeller.metadata, labeller.spellings, entry.categories, answer)
+    predicted, confidence, _, topic = wanted.values()
+    shift = abs((confidence or 0) - (entry.answer.confidence or 0))
+    return (predicted, topic) != (
+        entry.answer.category,
+        entry.topic,
+    ) or shift > CONFIDENCE_TOLERANCE
+
+
+def _repairs(
+    store: Store, labeller: Labeller, hits: Sequence[Hit], rename_labels: bool
+) -> Iterator[Action]:
+    articles = [article_of(store.metadata, hit) for hit in hits]
+    answers = labeller.answers(articles)
+    added = labeller.added_fields(articles, [hit["_source"] for hit in hits], answers)
+    for hit, article, answer, fields in zip(hits, articles, answers, added, strict=True):
+        entry = entry_of(store, hit, article)
+        renamed = labeller.spellings.renamed(article.categories)
+        if rename_labels and renamed != article.categories:
+            fields |= change_at(
+                hit["_source"], store.metadata.fields.category, one_or_many(renamed)
+            )
+        elif not (entry.outdated or _differs(labeller, entry, answer)):
+            continue
+        yield Action("update", entry.id, {"doc": fields}, entry.condition)
+
+
+def _relabel(
+    store: Store,
+    labeller: Labeller,
+    changes: Sequence[tuple[Entry, Answer]],
+    on_done: Callable[[int], None],
+) -> BulkResult:
+    def update(entry: Entry, answer: Answer) -> Action:
+        fields = label_fields(store.metadata, labeller.spellings, entry.categories, answer)
+        return Action("update", entry.id, {"doc": fields}, entry.condition)
+
+    result = BulkResult()
+    for chunk in chunks(changes, 50_000):
+        result.add(store.write((update(*change) for change in chunk), on_done))
+    return result
+
+
+def _only_our_pipelines(store: Store) -> bool:
+    """`_update_by_query` always runs a final pipeline, which must not see old documents again."""
+    return store.settings("index.final_pipeline").get("index.final_pipeline", "_none") == "_none"
+
+
+def _relabel_on_data_nodes(
+    store: Store,
+    labeller: Labeller,
+    changes: Sequence[tuple[Entry, Answer]],
+    on_done: Callable[[int], None],
+) -> set[str]:
+    """Runs the live model where the articles lie. Gives the ids that lack Python's answer after
+    that: the cluster skips what is being edited, and reads a rare text a little differently."""
+
+    def relabel(chunk: Sequence[tuple[Entry, Answer]]) -> None:
+        run_task(
+            store.cluster,
+            store.metadata.name,
+            "_update_by_query",
+            body={"query": {"ids": {"values": [entry.id for entry, _ in chunk]}}},
+            on_done=on_done,
+            pipeline=store.metadata.labelling_pipeline,
+            conflicts="proceed",
+            slices="auto",
+        )
+
+    try:
+        # A job keeps one core busy for each shard, so several run at once.
+        list(map_ahead(relabel, chunks(changes, _IDS_A_JOB)))
+    except Unreachable:
+        raise
+    except ClusterError as error:
+        store.progress.note(f"Writing the rest from here, since the cluster's job failed. {error}")
+    store.make_searchable()
+    expected = defaultdict(list)
+    for entry, (category, _, version) in changes:
+        expected[category and labeller.spellings.of(category), version].append(entry.id)
+    return {
+        found
+        for answer, ids in expected.items()
+        for chunk in chunks(ids, _IDS_A_QUERY)
+        for found in _answered_otherwise(store, chunk, *answer)
+    }
+
+
+def _answered_otherwise(
+    store: Store, ids: Sequence[str], category: str | None, version: str | None
+) -> list[str]:
+    if category is None:
+        return list(ids)
+    answer = {"predicted_category": category, "model_version": version}
+    terms = [{"term": {store.metadata.fields.added(name): value}} for name, value in answer.items()]
+    query = {"bool": {"filter": {"ids": {"values": ids}}, "must_not": {"bool": {"filter": terms}}}}
+    if not store.count(query):
+        return []
+    return [hit["_id"] for page in store.read(query=query, _source=False) for hit in page]

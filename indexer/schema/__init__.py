@@ -1,0 +1,1 @@
+"""What an index holds: its metadata, mappings and documents."""

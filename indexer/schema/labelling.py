@@ -1,0 +1,54 @@
+"""Works out the fields that rootdex adds to articles."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING
+
+from rootdex.indexer.article import Article
+from rootdex.indexer.schema.documents import Answer, bookkeeping, bookkeeping_in, label_fields
+from rootdex.indexer.schema.fields import BOOKKEEPING, Source
+from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.schema.roots import RootWriter
+from rootdex.indexer.schema.spellings import Spellings
+
+if TYPE_CHECKING:
+    from rootdex.classifier import Model, Predictions
+
+
+def answers_of(model: "Model", predictions: "Predictions") -> list[Answer]:
+    return list(map(Answer, predictions.categories, predictions.confidences, repeat(model.version)))
+
+
+class Labeller:
+    """For one thread."""
+
+    def __init__(self, metadata: Metadata, spellings: Spellings, model: "Model | None") -> None:
+        self.metadata = metadata
+        self.spellings = spellings
+        self.model = model
+
+    def answers(self, articles: Sequence[Article]) -> list[Answer]:
+        if self.model is None:
+            return [Answer()] * len(articles)
+        texts, titles = [each.text for each in articles], [each.title for each in articles]
+        return answers_of(self.model, self.model.probabilities(texts, titles))
+
+    def added_fields(
+        self, articles: Sequence[Article], sources: Sequence[Source], answers: Sequence[Answer]
+    ) -> list[Source]:
+        """What to lay over each source: labels, roots and bookkeeping."""
+        metadata = self.metadata
+        added = [
+            label_fields(metadata, self.spellings, article.categories, answer)
+            | {BOOKKEEPING: bookkeeping_in(source) | bookkeeping(metadata, article)}
+            for article, source, answer in zip(articles, sources, answers, strict=True)
+        ]
+        if metadata.strategy:
+            for fields, roots in zip(added, self._root_writer.roots(articles), strict=True):
+                fields[metadata.fields.added("roots")] = roots
+        return added
+
+    @cached_property
+    def _root_writer(self) -> RootWriter:
+        return RootWriter(self.metadata)

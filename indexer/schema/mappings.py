@@ -1,0 +1,133 @@
+"""The body that creates an archive's index."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.analysis.strategies.token_filters import ANALYZER_NAME, analysis_settings
+from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
+from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.schema.roots import root_field_names
+
+Json = dict[str, Any]
+
+# The engine rejects a whole document for one keyword over 32,766 bytes.
+_KEYWORD = {"type": "keyword", "ignore_above": 8000}
+_DATE = {"type": "date", "ignore_malformed": True}
+ADDED_PROPERTIES: Json = {
+    "corrected_at": _DATE,
+    "predicted_category": _KEYWORD,
+    "confidence": {"type": "float", "ignore_malformed": True},
+    "model_version": _KEYWORD,
+    "topic": _KEYWORD,
+}
+_PLAIN_INDEX: Json = {
+    "settings": {"auto_expand_replicas": "0-1", "highlight": {"max_analyzed_offset": 2**31 - 1}},
+    "mappings": {
+        # Other columns stay in _source and cannot clash. Filters read them from `rootdex.where`.
+        "dynamic": False,
+        "properties": {
+            "title": {"type": "text"},
+            "text": {"type": "text"},
+            "date": _DATE,
+            "url": _KEYWORD,
+            "category": _KEYWORD,
+        },
+    },
+}
+# Rarer words gain little from being listed, since the root fields hold their exact roots.
+_LISTED_WORDS = 100_000
+_SET_BY_THE_ENGINE = (
+    "blocks", "creation_date", "history", "provided_name", "resize", "routing", "uuid",
+    "verified_before_close", "version",
+)  # fmt: skip
+# Rooting merges forms and so inflates counts. With these, matching more of a query's words
+# outweighs repeating one.
+_SIMILARITY = {"type": "BM25", "k1": 0.6, "b": 0.5}
+
+
+@dataclass(frozen=True)
+class Sizing:
+    """None keeps what the index has, or for a new one the cluster's number of shards, and one
+    replica where there is a second node to hold it."""
+
+    shards: int | None = None
+    replicas: int | None = None
+
+    def settings(self) -> Json:
+        if (self.shards is not None and self.shards < 1) or (self.replicas or 0) < 0:
+            raise RootdexError("An index needs at least 1 shard and at least 0 replicas.")
+        settings: Json = {"number_of_shards": self.shards} if self.shards else {}
+        if self.replicas is not None:
+            settings |= {"number_of_replicas": self.replicas, "auto_expand_replicas": "false"}
+        return settings
+
+
+def added_properties(fields: Fields) -> Json:
+    bookkeeping = {
+        "dynamic": False,
+        "properties": {
+            "id": _KEYWORD,
+            "labelled": {"type": "boolean"},
+            "day": _DATE,
+            "where": _KEYWORD | {"doc_values": False},
+        },
+    }
+    added = {fields.added(name): mapped for name, mapped in ADDED_PROPERTIES.items()}
+    return added | {BOOKKEEPING: bookkeeping}
+
+
+def index_body(
+    metadata: Metadata, vocabulary: Sequence[str], sizing: Sizing, like: Json | None = None
+) -> Json:
+    """`like` is an index whose settings and mappings to keep, apart from the analysis by root."""
+    assert metadata.analyzer
+    settings, mappings = deepcopy([(like or _PLAIN_INDEX)[key] for key in ("settings", "mappings")])
+    settings = settings.get("index", settings)
+    for name in _SET_BY_THE_ENGINE:
+        settings.pop(name, None)
+    settings |= sizing.settings()
+
+    analysis = analysis_settings(metadata.analyzer, vocabulary[:_LISTED_WORDS])
+    for kind, definitions in settings.get("analysis", {}).items():
+        theirs = {name: d for name, d in definitions.items() if not name.startswith(ANALYZER_NAME)}
+        analysis[kind] = theirs | analysis.get(kind, {})
+    settings["analysis"] = analysis
+    settings["similarity"] = settings.get("similarity", {}) | {ANALYZER_NAME: _SIMILARITY}
+
+    fields = metadata.fields
+    for path in (fields.title, fields.text):
+        mapped = mapped_fields(mappings).get(path or "")
+        # Other clients may sort or filter on a title that is a keyword.
+        if mapped is not None and (path == fields.text or mapped.get("type") != "keyword"):
+            kept = {key: mapped[key] for key in ("fields", "copy_to", "store") if key in mapped}
+            mapped.clear()
+            mapped |= kept | {
+                "type": "text",
+                "analyzer": ANALYZER_NAME,
+                "similarity": ANALYZER_NAME,
+            }
+    mappings["properties"] |= added_properties(fields) | {fields.added("roots"): _roots(metadata)}
+    mappings["_meta"] = mappings.get("_meta", {}) | {BOOKKEEPING: metadata.to_meta()}
+    return {"settings": settings, "mappings": mappings}
+
+
+def mapped_fields(mapping: Json, parent: str = "") -> dict[str, Json]:
+    """Each field's mapping by its dotted path, objects included."""
+    found: dict[str, Json] = {}
+    for name, mapped in mapping.get("properties", {}).items():
+        found |= {parent + name: mapped} | mapped_fields(mapped, f"{parent}{name}.")
+    return found
+
+
+def _roots(metadata: Metadata) -> Json:
+    terms = {
+        "type": "text",
+        "analyzer": "whitespace",
+        "index_options": "freqs",
+        "term_vector": "yes",
+        "similarity": ANALYZER_NAME,
+    }
+    return {"dynamic": False, "properties": dict.fromkeys(root_field_names(metadata), terms)}

@@ -1,0 +1,1 @@
+"""Reads and writes of an archive's articles and models."""

@@ -1,0 +1,26 @@
+from hypothesis import given, strategies as st
+
+from rootdex.indexer.schema.spellings import Spellings
+
+NAMES = st.sampled_from(["spor", "SPOR", "sağlık", "SAĞLIK", "futbol", "Yaşam"])
+
+
+def test_a_known_spelling_holds_until_the_whole_archive_is_counted():
+    known, more = Spellings().widened([["Spor"]]), [["spor"], ["spor", "SAĞLIK"], ["Sağlık"]]
+    assert known.widened(more).topics(["SPOR", "sağlık", "spor"]) == ("Spor", "Sağlık")
+    assert known.recounted(more).of("SPOR") == "spor"
+
+
+def test_renames_chain_and_can_be_taken_back():
+    chained = Spellings().with_rename(["futbol"], "spor").with_rename(["spor"], "Yaşam")
+    assert chained.renamed(["FUTBOL", "spor", "Other"]) == ("Yaşam", "Other")
+    assert chained.with_rename(["Yaşam"], "spor").topics(["futbol", "yaşam", "spor"]) == ("spor",)
+
+
+@given(st.lists(st.tuples(st.lists(NAMES, min_size=1), NAMES), min_size=1), NAMES)
+def test_after_any_renames_a_topic_is_its_own_topic(renames, label):
+    spellings = Spellings().widened([["spor", "sağlık"]])
+    for old_names, new_name in renames:
+        spellings = spellings.with_rename(old_names, new_name)
+        assert spellings.topics([*old_names, new_name]) == (new_name,)
+    assert spellings.of(spellings.of(label)) == spellings.of(label)

@@ -1,0 +1,91 @@
+"""A text as a page shows it: marked with the words that decided its category, and a query's."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from rootdex.analysis import Analyzer, split_words
+from rootdex.classifier import Explanation
+from rootdex.indexer import Archive
+from rootdex.web.readable_text import MarkedText
+
+_TERMS = 20
+_REASONS_FOR = 7
+_REASONS_AGAINST = 3
+# A word is marked strongly from this share of the weightiest word's weight.
+_STRONG = 0.5
+
+
+class Reason(NamedTuple):
+    words: list[str]
+    weight: float
+
+
+@dataclass(frozen=True)
+class Highlighted:
+    title: Markup
+    paragraphs: list[Markup]
+    explanation: Explanation | None
+    reasons: list[Reason]
+    """From the most for the category to the most against it, as the text spells them."""
+    has_matches: bool
+
+    @property
+    def likeliest(self) -> list[tuple[str, float]]:
+        """The model's category and its runners-up. Categories merged since training count once."""
+        found = self.explanation
+        shares: dict[str, float] = defaultdict(float)
+        if found and found.category and found.confidence:
+            for name, share in [(found.category, found.confidence), *found.runners_up]:
+                shares[name] += share
+        return list(shares.items())
+
+
+def highlight(
+    archive: Archive, text: str, title: str = "", query: str = "", explained: bool = True
+) -> Highlighted:
+    analyzer, model = archive.analyzer(), archive.model()
+    explanation = archive.explain(text, title, _TERMS) if model and explained else None
+    heading, body = MarkedText(analyzer.language, title), MarkedText(analyzer.language, text)
+    spellings = heading.spellings() | body.spellings()
+
+    reasons = _reasons(explanation) if explanation else []
+    strong = _STRONG * max((abs(reason.weight) for reason in reasons), default=0)
+    styles = {
+        word: "against" if weight < 0 else "for strong" if weight >= strong else "for"
+        for words, weight in reasons
+        for word in words
+    }
+    reasons = [Reason([spellings.get(w, w) for w in words], weight) for words, weight in reasons]
+    matches = _forms_of(analyzer, query, list(spellings)) if query else []
+    styles |= {word: f"{styles.get(word, '')} match".strip() for word in matches}
+    marked_title = Markup(" ").join(heading.paragraphs(styles))
+    return Highlighted(marked_title, body.paragraphs(styles), explanation, reasons, bool(matches))
+
+
+def _reasons(explanation: Explanation) -> list[Reason]:
+    """A word gives several terms, such as its root and first letters. They make one reason."""
+    merged: list[Reason] = []
+    for evidence in [*explanation.terms_for, *explanation.terms_against]:
+        related = [each for each in merged if not set(each.words).isdisjoint(evidence.words)]
+        earlier = [word for each in related for word in each.words]
+        words = dict.fromkeys([*earlier, *evidence.words])
+        weight = evidence.weight + sum(each.weight for each in related)
+        merged = [*(each for each in merged if each not in related), Reason(list(words), weight)]
+    merged.sort(key=lambda reason: -reason.weight)
+    against = [reason for reason in merged if reason.weight < 0][-_REASONS_AGAINST:]
+    return [reason for reason in merged if reason.weight > 0][:_REASONS_FOR] + against
+
+
+def _forms_of(analyzer: Analyzer, query: str, words: list[str]) -> list[str]:
+    """Those of `words` that share a term with the query."""
+    asked = split_words(analyzer.language, query)
+    telling = [word for word in asked if word not in analyzer.language.stop_words] or asked
+    found = []
+    for terms in analyzer.word_terms([*telling, *words]):
+        wanted = set(terms[: len(telling)]) - {""}
+        own = zip(words, terms[len(telling) :], strict=True)
+        found += [word for word, term in own if term in wanted]
+    return found
