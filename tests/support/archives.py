@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from rootdex.indexer import Archive, read_articles
 from rootdex.indexer.cluster import Action, Cluster, bulk, scroll
-from support.proxy import Before, FaultyProxy
+from support.proxy import Before, FaultyProxy, path_for_rules
 
 FOOTBALL = "Takımın golcüsü derbide iki gol attı, taraftarlar maçtan sonra galibiyeti kutladı."
 _READS = ("_search", "scroll", "_count", "_mget", "_mtermvectors", "_refresh")
@@ -27,7 +27,7 @@ class Dying(Cluster):
         self._dead = False
 
     def attempt(self, method, *path, **options):
-        self._dead = self._dead or self._fatal(method, "/" + "/".join(path))
+        self._dead = self._dead or self._fatal(method, path_for_rules("/" + "/".join(path)))
         if self._dead:
             raise Killed
         return super().attempt(method, *path, **options)

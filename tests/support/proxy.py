@@ -31,7 +31,7 @@ class Request:
 
     @property
     def path(self):
-        return urlsplit(self.target).path
+        return path_for_rules(urlsplit(self.target).path)
 
     def json(self):
         return json.loads(self.body)
@@ -137,6 +137,11 @@ class Before:
     def __call__(self, request, forward):
         self.action()
         return forward(request.body)
+
+
+def path_for_rules(path):
+    """Writes to the side index go by a name of their own, so that `_bulk` means articles."""
+    return path.replace(".rootdex-models/_bulk", ".rootdex-models/side-write")
 
 
 def once(fault, suffix="", *, skip=0):

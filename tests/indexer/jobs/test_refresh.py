@@ -165,7 +165,7 @@ def test_an_article_deleted_during_write_back_stays_deleted(archive, cluster, cl
 
 @pytest.mark.parametrize(
     ("moment", "outcome"),
-    [("/_doc/", "superseded"), ("/_ingest/", "published"), ("/_update_by_query", "published")],
+    [("/side-write", "superseded"), ("/_ingest/", "published"), ("/_update_by_query", "published")],
 )
 def test_of_two_refreshes_at_once_the_archive_follows_one(
     archive, cluster, cluster_url, moment, outcome
@@ -183,7 +183,7 @@ def test_of_two_refreshes_at_once_the_archive_follows_one(
     assert_labelled(archive)
 
 
-@pytest.mark.parametrize("moment", ["/_doc/", "/_ingest/", "/_update_by_query"])
+@pytest.mark.parametrize("moment", ["/side-write", "/_ingest/", "/_update_by_query"])
 def test_a_killed_refresh_is_finished_by_the_next(archive, cluster, cluster_url, moment):
     relabel_all(archive)
     dying = Dying(cluster_url, lambda method, path: method != "GET" and moment in path)

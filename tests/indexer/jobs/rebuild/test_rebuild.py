@@ -58,7 +58,7 @@ def test_a_new_strategy_changes_search_and_nothing_that_was_given(archive, clust
         for name in ("title", "text", "date", "category", "source", "corrected_at"):
             assert source.get(name) == earlier[key].get(name)
     assert_labelled(archive)
-    assert archive.refresh().written == 0
+    assert archive.refresh().repaired == 0
     assert archive.undo_correction("tr-001")["topic"] == "spor"
     assert_whole(archive, earlier)
 
