@@ -67,6 +67,9 @@ class Tables(NamedTuple):
     listed_stems: Letters
     endings: Letters
     common_words: Letters
+    names: Letters
+    accented_roots: Letters
+    """Each plain spelling, a space, and the spelling with a circumflex."""
 
     listed_readings: Integers
     """The reading of each of `listed_stems`."""

@@ -17,9 +17,11 @@ from rootdex.analysis.turkish.automaton import (
     to_lines,
 )
 from rootdex.analysis.turkish.derived import derived_stems
+from rootdex.analysis.turkish.evidence import plain
 from rootdex.analysis.turkish.grammar import UNKNOWN_STEM, Automaton, connect
 from rootdex.analysis.turkish.listing import list_endings, list_stems
 from rootdex.analysis.turkish.sounds import Sound, sound_of
+from rootdex.analysis.turkish.spellings import list_accented, list_names
 from rootdex.analysis.turkish.stems import Stem, read_evidence, stems_of
 
 
@@ -103,4 +105,6 @@ def build() -> Tables:
         listed_readings=_integers(map(reading, listed.values())),
         endings=to_lines(endings),
         common_words=to_lines(evidence.common_words),
+        names=to_lines(list_names(items, evidence)),
+        accented_roots=to_lines(f"{plain(root)} {root}" for root in list_accented(items, evidence)),
     )

@@ -23,6 +23,7 @@ _SOURCES = (
     "grammar",
     "listing",
     "sounds",
+    "spellings",
     "stems",
 )
 _KEEP_OTHERS_SECONDS = 30 * 24 * 3600

@@ -20,6 +20,7 @@ _LEAST_SHARE = 2e-7
 _OWN_PART = 0.25
 _APOSTROPHE = ord("'")
 _FORMS_OF_A_WORD_THAT_INFLECTS = 4
+_QUOTED_FORMS_OF_A_NAME = 12
 _NOT_INFLECTION = ("li", "lı", "lu", "lü", "siz", "sız", "suz", "süz", "c", "ç", "la", "le")
 
 
@@ -43,12 +44,16 @@ class Evidence:
         self._quoted_counts = Counter(
             lemma for form, lemma in zip(listed, self._lemmas, strict=True) if _APOSTROPHE in form
         )
+        self._before_apostrophe = Counter(
+            form.partition("'")[0] for form in self._forms.split("\n") if "'" in form
+        )
 
         ranked = (RootLexicon.RESOURCES_DIR / "tr/first-10K").read_text("utf-8").split()
         written = [word.partition("'")[0] for word in ranked]
         words = list(map(plain, written))
         self.common_words = [word for word in dict.fromkeys(words) if word.isalpha()]
         self.common_names = {word for word in words if word in names} - set(written)
+        self.common_lower_case = set(filter(str.islower, ranked))
         self._shares: dict[str, float] = defaultdict(float)
         self._bare_shares: dict[str, float] = defaultdict(float)
         self._inflected_shares: dict[str, float] = defaultdict(float)
@@ -82,6 +87,10 @@ class Evidence:
         """Whether a root has forms of its own with no apostrophe, as Türk has."""
         unquoted = self._form_counts.get(root, 0) - self._quoted_counts.get(root, 0)
         return unquoted >= _FORMS_OF_A_WORD_THAT_INFLECTS
+
+    def takes_apostrophe(self, word: str) -> bool:
+        """Whether a word has as many forms with an apostrophe as a name has: Katar'ın, Katar'a."""
+        return self._before_apostrophe[word] >= _QUOTED_FORMS_OF_A_NAME
 
     def stands_bare(self, root: str) -> bool:
         """Whether a common root seldom has a suffix, which marks an adjective or adverb."""

@@ -1,7 +1,7 @@
 """Turkish roots and word classes."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -73,6 +73,14 @@ class TurkishMorphology:
 
     def irregular_words(self) -> Sequence[str]:
         return from_lines(self._tables.common_words)
+
+    def listed_names(self) -> Container[str]:
+        """The normalised spellings that the lexicon lists as names or acronyms."""
+        return frozenset(from_lines(self._tables.names))
+
+    def accented_roots(self) -> Mapping[str, str]:
+        """The roots that a circumflex makes another word: kâr for kar."""
+        return dict(line.split() for line in from_lines(self._tables.accented_roots))
 
     def _search(self, words: Sequence[str], most: int) -> Integers:
         lines = encode("\n".join(words))

@@ -63,6 +63,18 @@ def _root(item: Any) -> str:
     return plain((item if item.root == "üzer" else getattr(item, "reference_item", item)).root)
 
 
+def is_name(item: Any) -> bool:
+    return item.secondary_pos.value in ("Abbrv", "Prop")
+
+
+def name_spelling(item: Any) -> str:
+    """The lexicon has Inter and FIFA with a capital I, which is no ı."""
+    spelling = plain(item.root)
+    if "ı" in item.lemma:
+        return spelling
+    return spelling.replace("ı", "i") if item.secondary_pos.value == "Abbrv" else dotted(spelling)
+
+
 def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem]:
     spelling = plain(item.root)
     part, kind = item.primary_pos.value, item.secondary_pos.value
@@ -75,13 +87,11 @@ def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem
         return
     word_class = _CLASSES.get(part, "other")
     cost = evidence.cost(root) + costs.PART_OF_SPEECH.get(part, 0)
-    if kind in ("Abbrv", "Prop"):
+    if is_name(item):
         if kind == "Abbrv" or part == "Noun":
             word_class = "acronym" if kind == "Abbrv" else "name"
         cost += costs.COMMON_NAME if root in evidence.common_names else costs.NAME
-        # The lexicon has Inter and FIFA with a capital I, which is no ı.
-        if "ı" not in item.lemma:
-            spelling = root = spelling.replace("ı", "i") if kind == "Abbrv" else dotted(spelling)
+        spelling = root = name_spelling(item)
     elif word_class == "noun" and root in _PARTICLES:
         cost = costs.UNSEEN
     elif word_class == "noun" and evidence.stands_bare(root):

@@ -185,3 +185,15 @@ def test_lists_for_stock_filters(morphology):
     assert {"larından", "eceğini", "ılması"} <= set(endings)
     assert len(endings) == len(set(endings)) <= 20_000
     assert {"bana", "onun", "diyor"} <= set(morphology.irregular_words())
+
+
+def test_listed_names(morphology):
+    names = morphology.listed_names()
+    assert all(name in names for name in ("katar", "ordu", "yılmaz", "tbmm", "fifa", "fıfa"))
+    assert not any(word in names for word in ("geliyor", "kitaplar", "kadar", "verdi", ""))
+
+
+def test_accented_roots_are_other_words_and_no_variants(morphology):
+    accented = morphology.accented_roots()
+    assert [accented[root] for root in ("kar", "hala", "adet")] == ["kâr", "hâlâ", "âdet"]
+    assert not {"kağıt", "hikaye", "dükkan", "rüzgar", "mekan", "resmi", "mahkum"} & set(accented)
