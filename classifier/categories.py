@@ -1,10 +1,13 @@
 """Which spellings are one category, and which of them is shown."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from rootdex.analysis.errors import RootdexError
+
+MEETS = {"i": "iI", "ı": "ıI", "I": "iıI"}
+"""The letters of a key that each can stand for. Any other stands only for itself."""
 
 
 class TooFewCategories(RootdexError):  # noqa: N818
@@ -12,28 +15,76 @@ class TooFewCategories(RootdexError):  # noqa: N818
 
 
 def category_key(name: str) -> str:
-    """Equal for names that differ only in case or surrounding spaces.
+    """The name without case or surrounding spaces.
 
-    A capital I may stand for either Turkish letter (SAĞLIK, MAGAZIN), so all four count as one.
+    A capital I stays, since it may be either small letter: SAĞLIK is sağlık, MAGAZIN is magazin.
     """
-    folded = unicodedata.normalize("NFC", name.strip()).casefold()
-    return folded.replace("i\u0307", "i").replace("ı", "i")
+    parts = unicodedata.normalize("NFC", name.strip()).split("I")
+    return "I".join(part.casefold().replace("i\u0307", "i") for part in parts)
 
 
-def canonical_spellings(labels: Iterable[Sequence[str]]) -> dict[str, str]:
-    """From each key to its commonest spelling, given each article's labels."""
+def loose_key(key: str) -> str:
+    """Equal for keys that differ only in their kinds of i."""
+    return key.replace("I", "i").replace("ı", "i")
+
+
+def keys_meet(one: str, other: str) -> bool:
+    """Whether the names may differ only in case."""
+    return len(one) == len(other) and all(
+        b in MEETS.get(a, a) for a, b in zip(one, other, strict=True)
+    )
+
+
+class CategoryKeys:
+    """The keys of some categories, to look others up in."""
+
+    def __init__(self, keys: Iterable[str] = ()) -> None:
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for key in keys:
+            self._alike[loose_key(key)].append(key)
+
+    def meeting(self, key: str) -> list[str]:
+        return [each for each in self._alike.get(loose_key(key), ()) if keys_meet(key, each)]
+
+    def find(self, key: str) -> str:
+        """The key of its category, or itself. Where I could be either, it is ı, as in Turkish."""
+        found = self.meeting(key)
+        return key if key in found else max(found, default=key)
+
+    def add(self, key: str) -> None:
+        """Its small letters settle the capital Is of the category that it joins."""
+        known, alike = self.find(key), self._alike[loose_key(key)]
+        if known in alike:
+            alike.remove(known)
+        alike.append("".join(b if a == "I" else a for a, b in zip(known, key, strict=True)))
+
+
+def canonical_spellings(
+    labels: Iterable[Sequence[str]], known: dict[str, str] | None = None
+) -> dict[str, str]:
+    """From each category's key to its commonest spelling, or to the one that is `known`."""
     names: Counter[str] = Counter()
     for article in labels:
         names.update([name.strip() for name in as_names(article)])
-    return commonest_spellings(names)
+    return commonest_spellings(names, known)
 
 
-def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
+def commonest_spellings(
+    counts: Counter[str], known: dict[str, str] | None = None
+) -> dict[str, str]:
     """A tie goes to a spelling that is not all capitals, then to code point order."""
-    spellings: dict[str, str] = {}
-    for name in sorted(counts, key=lambda name: (-counts[name], name.isupper(), name)):
-        if key := category_key(name):
-            spellings.setdefault(key, name.strip())
+    own = {name: key for name in counts if (key := category_key(name))}
+    keys = CategoryKeys(known or ())
+    for key in sorted(set(own.values()), key=lambda key: (key.count("I"), key)):
+        keys.add(key)
+
+    def rank(name: str) -> tuple[int, int, bool, str]:
+        # SINIR cannot name either of sınır and sinir, however common it is.
+        return len(keys.meeting(own[name])), -counts[name], name.isupper(), name
+
+    spellings = {keys.find(key): name for key, name in (known or {}).items()}
+    for name in sorted(own, key=rank):
+        spellings.setdefault(keys.find(own[name]), name.strip())
     return spellings
 
 

@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from rootdex.classifier.algorithms import ALGORITHMS
-from rootdex.classifier.categories import category_key
+from rootdex.classifier.categories import CategoryKeys, category_key
 from rootdex.classifier.experiments.results import Advance, Result, Trial
 from rootdex.classifier.experiments.splits import Split, Study
 from rootdex.classifier.features.selection import NoTerms
@@ -48,7 +48,8 @@ def _try_all(
     corpus = Corpus.of(study.counts, labels)
     test = study.counts.take(study.corpus.rows[split.test])
     numbers = {category_key(name): at for at, name in enumerate(study.corpus.categories)}
-    renumbered = np.array([*(numbers.get(category_key(c), -1) for c in corpus.categories), -1])
+    keys = map(CategoryKeys(numbers).find, map(category_key, corpus.categories))
+    renumbered = np.array([*(numbers.get(key, -1) for key in keys), -1])
 
     for alike in _with_same_terms(grid):
         started = perf_counter()

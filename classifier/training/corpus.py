@@ -8,10 +8,12 @@ import numpy as np
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.classifier.categories import (
+    CategoryKeys,
     TooFewCategories,
     as_names,
     category_key,
     commonest_spellings,
+    loose_key,
 )
 from rootdex.classifier.features.arrays import Hashes, Mask, Numbers
 from rootdex.classifier.training.story_hashes import article_hashes
@@ -43,10 +45,9 @@ class Corpus:
             raise ValueError(f"{len(labels)} lists of labels were given for {len(counts)} articles")
         given = [as_names(article) for article in labels]
         label_sets = Counter(given)
-        categories, left_out = _categories(label_sets)
-        numbers = {category_key(name): number for number, name in enumerate(categories)}
+        categories, numbers, left_out = _categories(label_sets)
         chosen = {
-            names: tuple(sorted({numbers[k] for k in map(category_key, names) if k in numbers}))
+            names: tuple(sorted({numbers[name] for name in names if name in numbers}))
             for names in label_sets
         }
         kinds = {members: kind for kind, members in enumerate(sorted(set(chosen.values())))}
@@ -60,13 +61,12 @@ class Corpus:
         return cls(rows, categories, table[row_kinds[rows]], stories[rows], left_out)
 
 
-def _categories(label_sets: Counter[tuple[str, ...]]) -> tuple[list[str], int]:
+def _categories(label_sets: Counter[tuple[str, ...]]) -> tuple[list[str], dict[str, int], int]:
+    """The categories, the number of each label's, and how many are left out."""
     names: Counter[str] = Counter()
-    sizes: Counter[str] = Counter()
     for label_set, articles in label_sets.items():
         for name in label_set:
             names[name.strip()] += articles
-            sizes[category_key(name)] += articles
     spellings = commonest_spellings(names)
     if len(spellings) < 2:
         found = f"only {next(iter(spellings.values()))!r}" if spellings else "none"
@@ -74,5 +74,14 @@ def _categories(label_sets: Counter[tuple[str, ...]]) -> tuple[list[str], int]:
             f"Training needs at least two categories, and the articles have {found}. "
             "Add articles that have a category, of two kinds or more."
         )
-    largest = sorted(spellings, key=lambda key: (-sizes[key], key))[:MAX_CATEGORIES]
-    return [spellings[key] for key in sorted(largest)], len(spellings) - len(largest)
+    keys = CategoryKeys(spellings)
+    key_of = {name: keys.find(category_key(name)) for name in names}
+    sizes: Counter[str] = Counter()
+    for name, articles in names.items():
+        sizes[key_of[name]] += articles
+    ordered = sorted(spellings, key=lambda key: (loose_key(key), key))
+    largest = set(sorted(ordered, key=lambda key: -sizes[key])[:MAX_CATEGORIES])
+    places = {key: place for place, key in enumerate(k for k in ordered if k in largest)}
+    labels = {name: key_of[name.strip()] for label_set in label_sets for name in label_set}
+    numbers = {name: places[key] for name, key in labels.items() if key in places}
+    return [spellings[key] for key in places], numbers, len(spellings) - len(places)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.classifier.categories import category_key
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.ingest.pipelines import install_labelling
 from rootdex.indexer.jobs.write_back import repair
@@ -114,9 +113,9 @@ def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
     }
     listed = store.ask("_search", listing)["aggregations"]
     topics = {bucket["key"] for found in listed.values() for bucket in found["buckets"]}
-    known = {*map(category_key, topics), *registry.state().spellings.table()}
+    known = registry.state().spellings.widened([list(topics)])
     for name in old_names:
-        if category_key(name) not in known:
+        if not known.knows(name):
             raise BadEdit(f"There is no category {name!r}. `rootdex categories` lists them.")
     # The rule is stored first: from then on every write follows it, and a rerun finishes the rest.
     state = registry.change(

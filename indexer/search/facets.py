@@ -1,11 +1,13 @@
 """A search's filters and facets. Each facet is counted under every filter but its own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, cast
 
+from rootdex.classifier.categories import MEETS, loose_key
 from rootdex.indexer.schema.documents import ANSWER_FIELDS, filter_term
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
@@ -16,6 +18,7 @@ from rootdex.indexer.search.results import Facets, Period
 # A terms aggregation is exact only when it has room for every category.
 MAX_CATEGORIES = 10_000
 _DATE_BUCKETS = 48
+_LONGEST_PATTERN = 1000  # the engine's limit
 _DAY = timedelta(days=1)
 
 
@@ -120,7 +123,20 @@ def _where(metadata: Metadata, name: str, value: str) -> Clause:
     if name in ANSWER_FIELDS:
         name = fields.added(name)
     elif not metadata.adopted and name not in ("title", "text", "category", "url", "date"):
-        return {"term": {f"{BOOKKEEPING}.where": filter_term(name, value)}}
+        return _in_any_case(metadata, filter_term(name, value))
     # This leniently matches nothing where the value does not suit the field's type.
     phrase = {"query": value, "fields": [name], "type": "phrase", "lenient": True}
     return fields.within(name, {"multi_match": phrase})
+
+
+def _in_any_case(metadata: Metadata, term: str) -> Clause:
+    """A capital I, in the term or in the article, meets both i and ı."""
+    field = f"{BOOKKEEPING}.where"
+    # An index of format 1 has i for all three, except in the articles written since.
+    terms = [term, loose_key(term)] if metadata.analysis_version == 0 else [term]
+    clauses: list[Clause] = [{"terms": {field: terms}}]
+    escaped = re.sub(r'([.?+*|{}\[\]()"\\#@&<>~])', r"\\\1", term)
+    pattern = "".join(f"[{MEETS[letter]}]" if letter in MEETS else letter for letter in escaped)
+    if pattern != escaped and len(pattern.encode("utf-16-le", "replace")) <= 2 * _LONGEST_PATTERN:
+        clauses.append({"regexp": {field: pattern}})
+    return any_of(clauses)

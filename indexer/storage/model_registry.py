@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rootdex.classifier import Model
 
 KEPT_VERSIONS = 10
+_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ class ModelRegistry:
             state, read = self._read()
             if (edited := edit(state)) == state:
                 return BulkResult()
-            return self._side.write([replacing_action(self._side.uid, asdict(edited), read)])
+            source = asdict(edited) | {"format": _FORMAT}
+            return self._side.write([replacing_action(self._side.uid, source, read)])
 
         require_accepted(retry_conflicts([self._side.uid], attempt))
         return edited
@@ -131,7 +133,8 @@ class ModelRegistry:
         stored = found["_source"]
         try:
             versions = tuple(Version(**each) for each in stored["versions"])
-            spellings = Spellings(**stored["spellings"])
+            opened = Spellings if "format" in stored else Spellings.from_format_1
+            spellings = opened(**stored["spellings"])
             state = State(stored["live"], versions, tuple(stored["withdrawn"]), spellings)
         except (KeyError, TypeError) as error:
             raise RootdexError(

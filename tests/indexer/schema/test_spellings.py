@@ -2,7 +2,9 @@ from hypothesis import given, strategies as st
 
 from rootdex.indexer.schema.spellings import Spellings
 
-NAMES = st.sampled_from(["spor", "SPOR", "sağlık", "SAĞLIK", "futbol", "Yaşam"])
+NAMES = st.sampled_from(
+    ["spor", "SPOR", "sağlık", "SAĞLIK", "futbol", "Yaşam", "sınır", "sinir", "SINIR"]
+)
 
 
 def test_a_known_spelling_holds_until_the_whole_archive_is_counted():
@@ -24,3 +26,18 @@ def test_after_any_renames_a_topic_is_its_own_topic(renames, label):
         spellings = spellings.with_rename(old_names, new_name)
         assert spellings.topics([*old_names, new_name]) == (new_name,)
     assert spellings.of(spellings.of(label)) == spellings.of(label)
+
+
+def test_capitals_belong_to_the_first_small_spelling_and_a_rule_to_one_name():
+    known = Spellings().widened([["SINIR"]]).widened([["sınır"]]).widened([["sinir"]])
+    assert known.topics(["sınır", "Sinir"]) == ("SINIR", "sinir")
+    renamed = known.with_rename(["SINIR"], "hudut")
+    assert renamed.renamed(["sınır", "Sinir", "SINIR"]) == ("hudut", "Sinir")
+
+
+def test_tables_of_format_1_keep_their_meaning():
+    old = Spellings.from_format_1({"sinir": "sınır"}, {"sağlik": "Yaşam", "yaşam": "Yaşam"})
+    assert old.topics(["SINIR", "sinir"]) == ("sınır", "sinir")
+    for spellings in (old, old.recounted([["sağlık"]])):
+        assert spellings.renamed(["sağlık", "SAĞLIK"]) == ("Yaşam",)
+        assert spellings.with_rename(["sağlık"], "sağlık").of("Sağlık") == "sağlık"
