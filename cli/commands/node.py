@@ -58,6 +58,8 @@ def status(as_json: AsJson = False) -> None:
         show(f"Its files are in {node.home}.")
     else:
         show(f"The node in {node.home} is not running. Start it with `rootdex node start`.")
+    if cause := node.crash():
+        tell(cause)
 
 
 COMMANDS = [group]

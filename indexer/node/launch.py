@@ -9,6 +9,7 @@ from pathlib import Path
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.runtime.files import replacing
 from rootdex.indexer.node.account import hand_over, way_in
+from rootdex.indexer.node.disk import LEAST_FREE_MB
 from rootdex.indexer.node.installation import Installation
 
 _JAVA_OPTIONS = (
@@ -42,12 +43,14 @@ _JAVA_OPTIONS = (
 _SETTINGS = {
     "cluster.name": "rootdex",
     "network.host": "127.0.0.1",
+    # With no origin allowed, the node refuses whatever a browser sends for another site.
+    "http.cors.enabled": "true",
     "transport.port": "0",
     "node.portsfile": "true",
     # The stock 95% would block writes on a 1 TB disk that has 50 GB free.
     "cluster.routing.allocation.disk.watermark.low": "500mb",
     "cluster.routing.allocation.disk.watermark.high": "300mb",
-    "cluster.routing.allocation.disk.watermark.flood_stage": "200mb",
+    "cluster.routing.allocation.disk.watermark.flood_stage": f"{LEAST_FREE_MB}mb",
     # Under the parallel collector, used heap is mostly garbage and would trip the breaker.
     "indices.breaker.total.use_real_memory": "false",
     "indices.memory.index_buffer_size": "20%",

@@ -21,6 +21,9 @@ from rootdex.indexer.node.account import (
     node_account,
     require_own,
 )
+from rootdex.indexer.node.address import USUAL_ADDRESS, choose_address
+from rootdex.indexer.node.disk import disk_shortage
+from rootdex.indexer.node.logs import heap_failure, set_aside
 from rootdex.indexer.progress import Progress
 
 DEFAULT_VERSION = "3.5.0"
@@ -36,12 +39,13 @@ class NodeStatus:
 
 @dataclass(frozen=True)
 class _Record:
-    """What a home remembers. The port and version outlast a stop."""
+    """What a home remembers. The address, port and version outlast a stop."""
 
     pid: int = 0
     port: int = 0
     version: str = ""
     ready: bool = False
+    address: str = USUAL_ADDRESS
 
 
 class Node:
@@ -71,6 +75,19 @@ class Node:
         """The running node, or None where it is stopped or still starting."""
         record = self._read()
         return _status(record) if record.ready and self._is_ours(record.pid) else None
+
+    def last_url(self) -> str | None:
+        """Where the node listens, or last did. Quick enough to ask before every request."""
+        record = self._read()
+        return _status(record).url if record.ready else None
+
+    def crash(self) -> str | None:
+        """Cause and remedy, if the node has ended by itself for a known reason."""
+        record = self._read()
+        return heap_failure(self.log) if record.ready and not self._is_ours(record.pid) else None
+
+    def disk_shortage(self) -> str | None:
+        return disk_shortage(self.home / "node")
 
     def start(self, progress: Progress | None = None) -> NodeStatus:
         """The running node, after installing and starting it where needed."""
@@ -123,17 +140,21 @@ class Node:
             ports_file.unlink(missing_ok=True)
             # The same port as last time lets running jobs carry on after a restart.
             ports = f"{record.port}-{min(record.port + 100, 65535)}" if record.port else "0"
-            settings = {"http.port": ports} | self._settings
+            address = choose_address(record.address)
+            settings = {"http.host": address, "http.port": ports} | self._settings
+            if failure := heap_failure(set_aside(self.log)):
+                progress.note(f"{failure} Starting it again.")
             child = launch(installation, folder, self.log, self._mark, settings)
             threading.Thread(target=child.wait, daemon=True).start()
             pid = child.pid
-            self._write(_Record(pid, record.port, version))
+            self._write(_Record(pid, record.port, version, address=address))
 
         def is_alive() -> bool:
             return child.returncode is None if child else self._is_ours(pid)
 
         with progress.task("Starting OpenSearch"):
-            record = _Record(pid, wait_until_ready(is_alive, ports_file, self.log), version, True)
+            address, port = wait_until_ready(is_alive, ports_file, self.log)
+        record = _Record(pid, port, version, True, address)
         self._write(record)
         return _status(record)
 
@@ -185,4 +206,4 @@ class Node:
 
 
 def _status(record: _Record) -> NodeStatus:
-    return NodeStatus(f"http://127.0.0.1:{record.port}", record.pid, record.version)
+    return NodeStatus(f"http://{record.address}:{record.port}", record.pid, record.version)

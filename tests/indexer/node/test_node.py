@@ -37,7 +37,7 @@ def test_a_node_through_its_life(node, monkeypatch):
     assert process.uids().real != 0
     assert "ROOTDEX_PASSWORD" not in process.environ()
     listening = [c.laddr.ip for c in process.net_connections() if c.status == "LISTEN"]
-    assert {address.removeprefix("::ffff:") for address in listening} == {"127.0.0.1"}
+    assert all(address.removeprefix("::ffff:").startswith("127.") for address in listening)
     with pytest.raises(RootdexError, match="ROOTDEX_HOME"):
         Node(version="0.1").start()
 
