@@ -5,10 +5,12 @@ from rootdex.indexer.cluster.connecting import connect
 from rootdex.indexer.cluster.errors import (
     ClusterError,
     Conflict,
+    Denied,
     NotFound,
     Unreachable,
     WriteBlocked,
 )
+from rootdex.indexer.cluster.indexes import create_index
 from rootdex.indexer.cluster.scrolling import scroll
 from rootdex.indexer.cluster.tasks import run_task
 from rootdex.indexer.cluster.writing import Action, BulkResult, bulk
@@ -19,11 +21,13 @@ __all__ = [
     "Cluster",
     "ClusterError",
     "Conflict",
+    "Denied",
     "NotFound",
     "Unreachable",
     "WriteBlocked",
     "bulk",
     "connect",
+    "create_index",
     "encode_json",
     "run_task",
     "scroll",

@@ -1,24 +1,28 @@
-"""Requests to a cluster, spread over its URLs and repeated while faults may pass."""
+"""Requests to a cluster, repeated while faults may pass.
 
-import itertools
-import time
+opensearch-py holds the connections, signs, and chooses the node. Its own retries are not used: they
+do not pause, and do not tell whether an earlier attempt may have been carried out.
+"""
+
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import orjson
+from opensearchpy import OpenSearch
 
 from rootdex.indexer.cluster.backoff import Backoff
-from rootdex.indexer.cluster.credentials import api_key_signer, aws_signer, basic_signer
-from rootdex.indexer.cluster.endpoint import Endpoint, Parser, parse_json
+from rootdex.indexer.cluster.endpoint import Parser, exchange, parse_json, url_of
 from rootdex.indexer.cluster.errors import (
     ClusterError,
+    Denied,
     NoConnectionError,
     NotFound,
     TransientError,
     require_whole,
 )
+from rootdex.indexer.cluster.hosts import new_client
 from rootdex.indexer.progress import Progress
 
 Body = Mapping[str, Any] | bytes | None
@@ -26,17 +30,16 @@ Body = Mapping[str, Any] | bytes | None
 # A cluster that has never answered is more likely mistyped than restarting.
 _FIRST_CONTACT_SECONDS = 4.0
 _FIRST_REPLY_SECONDS = 8.0
-_SHUN_SECONDS = 15.0
 _SHARDED_READS = {"_search", "_count", "_mget", "_mtermvectors"}
 
 
 class Cluster:
-    """A thread-safe connection. `patience` bounds the seconds spent retrying one request, and
-    `timeout` the wait for one reply."""
+    """A thread-safe connection, to URLs or through a configured `OpenSearch` client. `patience`
+    bounds the seconds spent retrying one request, and `timeout` the wait for one reply."""
 
     def __init__(
         self,
-        urls: Sequence[str],
+        urls: Sequence[str] | OpenSearch,
         *,
         ca_file: Path | str | None = None,
         username: str | None = None,
@@ -47,24 +50,27 @@ class Cluster:
         timeout: float = 120.0,
         progress: Progress | None = None,
     ) -> None:
-        if sum(map(bool, (username, api_key, aws_region))) > 1:
-            raise ClusterError("Give only one of a user, an API key and an AWS region.")
-        signer = None
-        if username:
-            signer = basic_signer(username, password)
-        elif api_key:
-            signer = api_key_signer(api_key)
-        elif aws_region:
-            signer = aws_signer(aws_region)
-        listed = [urls] if isinstance(urls, str) else urls
-        self._endpoints = [Endpoint(url, ca_file, signer) for url in listed or [""]]
-        self.urls = [endpoint.url for endpoint in self._endpoints]
+        access = ca_file, username, password, api_key, aws_region
+        if isinstance(urls, OpenSearch):
+            if any(access):
+                raise ClusterError("Set the login and the authority on the OpenSearch client.")
+            self.client = urls
+        elif isinstance(urls, Sequence):
+            self.client = new_client([urls] if isinstance(urls, str) else urls, *access)
+        else:
+            raise ClusterError(
+                f"A cluster cannot be reached through this {type(urls).__name__}. Give a URL, or "
+                "a synchronous opensearchpy.OpenSearch client."
+            )
         self.patience = patience
         self.timeout = timeout
         self._progress = progress or Progress()
-        self._turns = itertools.count()
-        self._failed_at: dict[Endpoint, float] = {}
+        self._noted: set[str] = set()
         self._reached = False
+
+    @property
+    def urls(self) -> list[str]:
+        return [url_of(each) for each, _ in self.client.transport.connection_pool.connection_opts]
 
     def __repr__(self) -> str:
         return f"Cluster({self.urls})"
@@ -108,21 +114,22 @@ class Cluster:
         is_first_look = not self._reached and method in ("GET", "HEAD") and payload is None
         usual = min(self.timeout, _FIRST_REPLY_SECONDS) if is_first_look else self.timeout
         timeout = request_timeout or usual
-        endpoints = self._in_turn()
+        transport = self.client.transport
+        untried = len(transport.connection_pool.connection_opts)
         while True:
-            endpoint = endpoints.pop(0)
+            connection, untried = transport.get_connection(), untried - 1
             try:
-                reply = endpoint.send(method, target, payload, sent_headers, timeout, parse)
+                reply = exchange(connection, method, target, payload, sent_headers, timeout, parse)
                 break
             except ClusterError as error:
                 if error.kind or error.status in (404, 429):
                     self._reached = True
                 if isinstance(error, TransientError) and error.status != 429:
-                    self._failed_at[endpoint] = time.monotonic()
-                if not (isinstance(error, NoConnectionError) and endpoints):
+                    transport.connection_pool.mark_dead(connection)
+                if not (isinstance(error, NoConnectionError) and untried):
                     raise
         self._reached = True
-        self._failed_at.pop(endpoint, None)
+        transport.connection_pool.mark_live(connection)
         if last in _SHARDED_READS:
             require_whole(reply)
         return reply
@@ -145,16 +152,15 @@ class Cluster:
             self.request("HEAD", *path, **query)
         except NotFound:
             return False
+        except Denied:
+            self.request("GET", *path, **query)  # a reply to HEAD cannot name the missing right
         return True
 
-    def _in_turn(self) -> list[Endpoint]:
-        """Round robin, with nodes that failed lately at the back."""
-        start = next(self._turns) % len(self._endpoints)
-        forgiven = time.monotonic() - _SHUN_SECONDS
-        return sorted(
-            self._endpoints[start:] + self._endpoints[:start],
-            key=lambda endpoint: max(self._failed_at.get(endpoint, forgiven), forgiven),
-        )
+    def note_once(self, message: str) -> None:
+        """For a limit of this cluster, which a job may meet many times."""
+        if message not in self._noted:
+            self._noted.add(message)
+            self._progress.note(message)
 
 
 def _encode(body: Body) -> bytes | None:

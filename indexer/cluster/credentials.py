@@ -1,34 +1,40 @@
-"""Turns secrets into request headers. No message here quotes one."""
+"""Turns secrets into settings of opensearch-py's connections. No message here quotes one."""
 
 import base64
-import hashlib
-from collections.abc import Callable
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from opensearchpy.helpers.signer import AWSV4Signer
 
 from rootdex.indexer.cluster.errors import ClusterError
 
-# From a request's method, URL and body to the headers that authenticate it.
-Signer = Callable[[str, str, bytes | None], dict[str, str]]
+Login = dict[str, Any]
+
+_AWS_REMEDY = "Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+_ECHOED = re.compile(
+    r"\b((?:Basic|ApiKey|Bearer) |Signature=|(?i:x-amz-security-token)\W{1,4})[\w+/=.%-]{12,}"
+)
 
 
-def basic_signer(username: str, password: str | None) -> Signer:
+def basic_login(username: str, password: str | None) -> Login:
     if password is None:
         raise ClusterError("A user is given without a password. Set ROOTDEX_PASSWORD.")
-    return _fixed(f"Basic {_base64(f'{username}:{password}')}")
+    # opensearch-py's `http_auth` writes Latin-1, which has no ş or ğ.
+    return {"headers": {"authorization": f"Basic {_base64(f'{username}:{password}')}"}}
 
 
-def api_key_signer(key: str) -> Signer:
+def api_key_login(key: str) -> Login:
     """Takes the encoded key, or `id:key`."""
     key = key.strip()
     if not (key.isascii() and key.isprintable()):
         raise ClusterError("The API key has a line break or a foreign letter. Copy it again.")
-    return _fixed(f"ApiKey {_base64(key) if ':' in key else key}")
+    return {"headers": {"authorization": f"ApiKey {_base64(key) if ':' in key else key}"}}
 
 
-def aws_signer(region: str) -> Signer:
-    """opensearch-py's own signer rewrites a space in a query as +, which spoils the signature."""
+def aws_login(region: str) -> Login:
     try:
-        from botocore.auth import SigV4Auth
-        from botocore.awsrequest import AWSRequest
         from botocore.exceptions import BotoCoreError, ClientError
         from botocore.session import Session
     except ImportError:
@@ -36,27 +42,39 @@ def aws_signer(region: str) -> Signer:
             "Signing for AWS needs botocore. Install it, or rootdex with its `aws` extra."
         ) from None
 
-    remedy = "Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
     session = Session()
 
     def sign(method: str, url: str, body: bytes | None) -> dict[str, str]:
         try:
             credentials = session.get_credentials()
             if credentials is None:
-                raise ClusterError(f"No AWS credentials were found. {remedy}")
-            digest = {"x-amz-content-sha256": hashlib.sha256(body or b"").hexdigest()}
-            request = AWSRequest(method, url, headers=digest)
-            SigV4Auth(credentials.get_frozen_credentials(), "es", region).add_auth(request)
-            return dict(request.headers)
+                raise ClusterError(f"No AWS credentials were found. {_AWS_REMEDY}")
+            return _VerbatimSigner(credentials, region).sign(method, url, body)
         except (BotoCoreError, ClientError) as error:
-            cause = type(error).__name__
-            raise ClusterError(f"The AWS credentials do not load ({cause}). {remedy}") from None
+            raise ClusterError(
+                f"The AWS credentials do not load ({type(error).__name__}). {_AWS_REMEDY}"
+            ) from None
 
-    return sign
+    return {"http_auth": sign}
 
 
-def _fixed(authorization: str) -> Signer:
-    return lambda method, url, body: {"authorization": authorization}
+class _VerbatimSigner(AWSV4Signer):
+    """The library would sign a space in a query as +, where AWS expects %20."""
+
+    @staticmethod
+    def _fetch_url(url: str, headers: dict[str, str] | None) -> str:
+        return url
+
+
+def without_secrets(text: str, headers: Mapping[str, str]) -> str:
+    """A gateway may echo the request's credentials, as they were sent or decoded."""
+    token = headers.get("authorization", "").partition(" ")[2]
+    secrets = [token]
+    with suppress(ValueError):
+        secrets.append(base64.b64decode(token, validate=True).decode().partition(":")[2])
+    for secret in filter(None, secrets):
+        text = text.replace(secret, "***")
+    return _ECHOED.sub(r"\1***", text)
 
 
 def _base64(text: str) -> str:

@@ -1,19 +1,18 @@
-"""One URL of a cluster, and single exchanges with it."""
+"""One exchange over one of opensearch-py's connections, with its faults in rootdex's terms."""
 
+import html
 import re
 import ssl
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
-import certifi
+import opensearchpy
 import orjson
 import urllib3
-from opensearchpy import Urllib3HttpConnection
-from urllib3.exceptions import ConnectTimeoutError, HTTPError, ReadTimeoutError
+from opensearchpy import Connection
+from urllib3.exceptions import ConnectTimeoutError, ReadTimeoutError
 
-from rootdex.indexer.cluster.credentials import Signer, basic_signer
+from rootdex.indexer.cluster.credentials import without_secrets
 from rootdex.indexer.cluster.errors import (
     ClusterError,
     NoConnectionError,
@@ -23,119 +22,47 @@ from rootdex.indexer.cluster.errors import (
 
 Parser = Callable[[bytes], Any]
 
-_POOL_SIZE = 64
 _CONNECT_SECONDS = 3.0
-_PORTS = {"http": 80, "https": 443}
+# The library's own exceptions would drop what a gateway says, so every reply is let through.
+_FAILURES = range(300, 1000)
 _ESCAPES = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
+_MARKUP = re.compile(r"<(head|script|style)\b.*?</\1>|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+_LONGEST_PAGE = 20_000
 
 
-class Endpoint:
-    """`url` is safe to show: any user and password in it have moved to the signer."""
-
-    def __init__(self, url: str, ca_file: Path | str | None, signer: Signer | None) -> None:
-        scheme, _, rest = url.strip().partition("://")
-        # People paste passwords unescaped, so everything before the last @ counts as secret.
-        login, _, place = rest.rpartition("@")
-        scheme = scheme.lower()
-        try:
-            parts = urlsplit(f"//{place}")
-            port = parts.port or _PORTS[scheme]
-            if scheme not in _PORTS or not parts.hostname or re.search(r"[\s?#]", place):
-                raise ValueError
-        except (KeyError, ValueError):
-            raise ClusterError(
-                "The cluster's URL is not valid. Write it like http://localhost:9200 or "
-                "https://search.example.org, with commas between several."
-            ) from None
-        username, _, password = login.partition(":")
-        self._signer = basic_signer(unquote(username), unquote(password)) if password else signer
-        if login and self._signer is None:
-            raise ClusterError("The URL has a user without a password. Use --user instead.")
-        self.url = f"{scheme}://{place.rstrip('/')}"
-        self._origin = f"{scheme}://{parts.netloc}"
-        self._connection = Urllib3HttpConnection(
-            host=parts.hostname,
-            port=port,
-            url_prefix=parts.path.strip("/"),
-            use_ssl=scheme == "https",
-            ssl_context=_trusting(ca_file) if scheme == "https" else None,
-            pool_maxsize=_POOL_SIZE,
-        )
-
-    def send(
-        self,
-        method: str,
-        target: str,
-        body: bytes | None,
-        headers: dict[str, str],
-        timeout: float,
-        parse: Parser,
-    ) -> Any:
-        # The connection's perform_request would decode each reply to str, and log bodies.
-        target = self._connection.url_prefix + target
-        signature = self._signer(method, self._origin + target, body) if self._signer else {}
-        try:
-            reply = self._connection.pool.urlopen(
-                method,
-                target,
-                body,
-                headers=self._connection.headers | headers | signature,
-                retries=False,
-                redirect=False,
-                timeout=urllib3.Timeout(connect=min(timeout, _CONNECT_SECONDS), read=timeout),
-            )
-        except HTTPError as error:
-            raise self._explain(error, timeout) from None
-        try:
-            content = parse(reply.data) if reply.data else None
-        except orjson.JSONDecodeError:
-            if reply.status < 300:
-                raise ClusterError(
-                    f"{self.url} did not answer in JSON. Check that it is the address of "
-                    "OpenSearch or Elasticsearch itself, not of a dashboard or a login page."
-                ) from None
-            content = None
-        if reply.status < 300:
-            return content
-        if reply.status < 400:
-            raise ClusterError(f"{self.url} redirects. Give the cluster's own URL.", reply.status)
-        raise error_from(reply.status, content.get("error") if isinstance(content, dict) else None)
-
-    def _explain(self, error: HTTPError, timeout: float) -> ClusterError:
-        cause = error.args[0] if error.args else None
-        if isinstance(cause, ssl.SSLCertVerificationError):
-            return ClusterError(
-                f"The TLS certificate of {self.url} is not trusted: {cause.verify_message}. Check "
-                "the host name, and give the certificate of its authority with --ca-file."
-            )
-        if isinstance(cause, ssl.SSLError) and cause.reason in (
-            "WRONG_VERSION_NUMBER",
-            "RECORD_LAYER_FAILURE",
-        ):
-            return ClusterError(f"{self.url} does not speak TLS. Try http:// in the URL.")
-        # urllib3 files refused connections and unknown names under this class too.
-        if isinstance(error, ConnectTimeoutError):
-            detail = getattr(error.__cause__, "strerror", None) or "timed out"
-            return NoConnectionError(f"cannot connect ({detail})")
-        if isinstance(error, ReadTimeoutError):
-            return TransientError(f"no answer in {timeout:g} s")
-        plain = self.url.startswith("http:")
-        return TransientError(
-            "the connection was cut" + (" (as it is when https:// is needed)" if plain else "")
-        )
+def url_of(connection: Connection) -> str:
+    """Safe to show: it has no user or password."""
+    usual_port = ":443" if connection.use_ssl else ":80"
+    return connection.host.removesuffix(usual_port) + connection.url_prefix
 
 
-def _trusting(ca_file: Path | str | None) -> ssl.SSLContext:
+def exchange(
+    connection: Connection,
+    method: str,
+    target: str,
+    body: bytes | None,
+    headers: dict[str, str],
+    timeout: float,
+    parse: Parser,
+) -> Any:
+    waits: Any = urllib3.Timeout(connect=min(timeout, _CONNECT_SECONDS), read=timeout)
     try:
-        context = ssl.create_default_context(cafile=ca_file)
-        if ca_file is None and not context.get_ca_certs():
-            # Python's own builds for macOS come with no system certificates.
-            context.load_verify_locations(certifi.where())
-    except OSError as error:
+        status, _, text = connection.perform_request(
+            method, target, body=body, timeout=waits, ignore=_FAILURES, headers=headers
+        )
+    except opensearchpy.ConnectionError as error:
+        raise _explain(url_of(connection), error.info, timeout) from None
+    if status >= 400:
+        raise _refusal(connection, status, text)
+    if status >= 300:
+        raise ClusterError(f"{url_of(connection)} redirects. Give the cluster's own URL.", status)
+    try:
+        return parse(text.encode(errors="replace")) if text else None
+    except orjson.JSONDecodeError:
         raise ClusterError(
-            f"Cannot read certificates from {ca_file}: {error.strerror}. Give a PEM file."
+            f"{url_of(connection)} did not answer in JSON. Check that it is the address of "
+            "OpenSearch or Elasticsearch itself, not of a dashboard or a login page."
         ) from None
-    return context
 
 
 def parse_json(data: bytes) -> Any:
@@ -144,3 +71,52 @@ def parse_json(data: bytes) -> Any:
     except orjson.JSONDecodeError:
         # The engine hands back the half emoji that another client stored; orjson refuses it.
         return orjson.loads(_ESCAPES.sub(lambda found: b"\\ufffd" if found[1] else found[0], data))
+
+
+def _refusal(connection: Connection, status: int, text: str) -> ClusterError:
+    """The engine answers with an error object. Gateways write a message, a page or plain text."""
+    try:
+        content = parse_json(text.encode(errors="replace"))
+    except orjson.JSONDecodeError:
+        content = html.unescape(_MARKUP.sub(" ", text[:_LONGEST_PAGE]))
+    if isinstance(content, dict):
+        error = content.get("error")
+        if isinstance(error, dict) and "type" in error:
+            return error_from(status, error)
+        fields = content | error if isinstance(error, dict) else content
+        said = (fields.get(key) for key in ("error", "message", "Message", "reason", "detail"))
+        content = ": ".join(each for each in said if isinstance(each, str))
+    words = without_secrets(content, connection.headers) if isinstance(content, str) else ""
+    return error_from(status, " ".join(words.split()))
+
+
+def _explain(url: str, error: Any, timeout: float) -> ClusterError:
+    for cause in _chain(error):
+        if isinstance(cause, ClusterError):  # from signing
+            return cause
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return ClusterError(
+                f"The TLS certificate of {url} is not trusted: {cause.verify_message}. Check "
+                "the host name, and give the certificate of its authority with --ca-file."
+            )
+        if isinstance(cause, ssl.SSLError) and cause.reason in (
+            "WRONG_VERSION_NUMBER",
+            "RECORD_LAYER_FAILURE",
+        ):
+            return ClusterError(f"{url} does not speak TLS. Try http:// in the URL.")
+        # urllib3 files refused connections and unknown names under this class too.
+        if isinstance(cause, ConnectTimeoutError):
+            detail = getattr(cause.__cause__, "strerror", None) or "timed out"
+            return NoConnectionError(f"cannot connect ({detail})")
+        if isinstance(cause, ReadTimeoutError):
+            return TransientError(f"no answer in {timeout:g} s")
+    hint = " (as it is when https:// is needed)" if url.startswith("http:") else ""
+    return TransientError(f"the connection was cut{hint}")
+
+
+def _chain(error: Any) -> Iterator[BaseException]:
+    """urllib3 and requests keep a cause in their first argument, or in `reason`."""
+    if isinstance(error, BaseException):
+        yield error
+        for inner in (*error.args[:1], getattr(error, "reason", None)):
+            yield from _chain(inner)

@@ -36,6 +36,10 @@ class WriteBlocked(ClusterError):  # noqa: N818
     """A block or a full disk, which no retry cures."""
 
 
+class Denied(ClusterError):  # noqa: N818
+    """The role lacks a right, or a gateway does not let the request through."""
+
+
 class TooLargeError(ClusterError):
     """The cluster will never take a request of this size."""
 
@@ -75,6 +79,9 @@ _TRANSIENT_KINDS = {
     "unavailable_shards_exception",
 }
 _BLOCK_KINDS = {"cluster_block_exception", "index_create_block_exception"}
+# OpenSearch names the action. Elasticsearch does too, and then the privileges that grant it.
+_RIGHT = re.compile(r"no permissions for \[(.+?)\] and User|action \[(.+?)\] is unauthorized")
+_GRANTED_BY = re.compile(r"granted by the (\w+) privileges \[([^,\]]+)")
 _PRESSURE = re.compile(r"coordinating_operation_bytes=(\d+), max_coordinating\w*_bytes=(\d+)")
 
 
@@ -86,24 +93,24 @@ def _causes(error: Any) -> list[dict[str, Any]]:
 
 
 def reason_of(error: Any) -> str:
-    """The engine's words, down to the innermost cause."""
+    """The engine's words, down to the innermost cause, or a gateway's."""
+    if isinstance(error, str):
+        return error[:400].rstrip(".;")
     reasons = dict.fromkeys(str(cause.get("reason") or cause["type"]) for cause in _causes(error))
     return ": ".join(reason[:300].rstrip(".;") for reason in reasons)
 
 
 def error_from(status: int | None, error: Any) -> ClusterError:
-    """For the `error` object of a reply, a bulk item, a shard or a task.
-
-    Only the engine's own words are quoted: a gateway's may echo the request's credentials.
-    """
+    """For the `error` object of a reply, a bulk item, a shard or a task, or a gateway's words."""
     kinds = [cause["type"] for cause in _causes(error)]
     kind = kinds[0] if kinds else ""
     reason = reason_of(error) or f"HTTP status {status}"
+    said = f" ({reason})" if reason_of(error) else ""
     pressure = _PRESSURE.search(str(error))
     category: type[ClusterError] = ClusterError
     if status == 401:
         message = (
-            "The cluster refused the credentials, or none were given. Check --user and "
+            f"The cluster refused the credentials, or none were given{said}. Check --user and "
             "ROOTDEX_PASSWORD, or ROOTDEX_API_KEY."
         )
     elif "flood-stage" in reason or "No space left on device" in reason:
@@ -118,8 +125,8 @@ def error_from(status: int | None, error: Any) -> ClusterError:
     elif status == 413 or (pressure and int(pressure[1]) > int(pressure[2])):
         category = TooLargeError
         message = (
-            "The request is larger than the cluster accepts. Send less, or raise the cluster's "
-            "heap and http.max_content_length."
+            f"The request is larger than the cluster accepts{said}. Send less, or raise the "
+            "cluster's heap and http.max_content_length."
         )
     elif (
         status in _TRANSIENT_STATUSES
@@ -131,11 +138,9 @@ def error_from(status: int | None, error: Any) -> ClusterError:
         or (kind == "search_phase_execution_exception" and "missing shards" in reason)
     ):
         category, message = TransientError, reason
-    elif status == 403:
-        message = (
-            f"The cluster denied access ({reason}). Check the credentials, and that their role "
-            "may read, write and manage this index."
-        )
+    elif status == 403 or "security_exception" in kinds:
+        category = Denied
+        message = f"The cluster denied access ({reason}). {_missing_right(str(error))}"
     elif status == 409 or kind == "resource_already_exists_exception":
         category = Conflict
         message = f"Another client got there first ({reason}). Run this again."
@@ -145,6 +150,14 @@ def error_from(status: int | None, error: Any) -> ClusterError:
     else:
         message = f"The cluster refused the request: {reason}."
     return category(message, status, kind)
+
+
+def _missing_right(words: str) -> str:
+    if not (right := _RIGHT.search(words)):
+        return "Check the credentials, their role, and the policy of any gateway on the way."
+    grant = _GRANTED_BY.search(words)
+    name = f"the {grant[1]} privilege {grant[2]}" if grant else right[1] or right[2]
+    return f"Add {name} to the role. docs/clusters.md has the whole role."
 
 
 def require_whole(reply: dict[str, Any]) -> None:

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from rootdex.indexer.cluster.client import Cluster
-from rootdex.indexer.cluster.errors import ClusterError, require_whole
+from rootdex.indexer.cluster.errors import ClusterError, NotFound, require_whole
 
 Hit = dict[str, Any]
 Pages = Generator[list[Hit], None, None]
@@ -117,12 +117,17 @@ def _scroll_slice(
 
 def _clear(cluster: Cluster, cursor: str) -> None:
     """An open scroll holds disk space, but it expires by itself, so this does not insist."""
-    for _ in range(2):
-        with suppress(ClusterError):
-            cluster.attempt(
-                "DELETE", "_search", "scroll", body={"scroll_id": [cursor]}, request_timeout=5
-            )
+    body = {"scroll_id": [cursor]}
+    for last in (False, True):
+        try:
+            with suppress(NotFound):
+                cluster.attempt("DELETE", "_search", "scroll", body=body, request_timeout=5)
             return
+        except ClusterError as error:
+            if last:
+                cluster.note_once(
+                    f"A scroll could not be closed, and stays open for {_KEEP_ALIVE}: {error}"
+                )
 
 
 def _search_after(

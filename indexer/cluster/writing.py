@@ -12,6 +12,7 @@ import orjson
 from rootdex.indexer.cluster.client import Cluster, encode_json
 from rootdex.indexer.cluster.errors import (
     ClusterError,
+    Denied,
     TooLargeError,
     TransientError,
     WriteBlocked,
@@ -193,7 +194,7 @@ def _sort_out(
         if isinstance(error, TransientError | TooLargeError):
             left.append(item)
             fault = error
-        elif isinstance(error, WriteBlocked) or status in (401, 403) or _is_about_index(error):
+        elif isinstance(error, WriteBlocked | Denied) or status == 401 or _is_about_index(error):
             raise error
         elif status == 409:
             result.conflicts.append(item.id)
