@@ -1,11 +1,13 @@
 """A model as an ingest processor: one generic Painless script, and the model as its params.
 
 Large tables are long strings, which a cluster parses, stores and reads far faster than JSON maps.
+They are cut into pieces, so that several pipelines can share them: see parts.py.
 """
 
 import re
 from functools import cache
 from html.entities import html5
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,9 +24,17 @@ from rootdex.classifier.model.word_lookup import WordLookup
 from rootdex.indexer.ingest.scripts import BASE, REWRITTEN, SCORER, ZERO, processor
 from rootdex.indexer.schema.fields import Fields
 
+# Characters of a piece, about. Several fit in the smallest pipeline, so little room is lost.
+_PIECE = 240_000
+
 
 def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
     """Sets `predicted_category`, `confidence` and `model_version`."""
+    scorer, lookup = model.scorer, model.scorer.lookup
+    words, buckets_a_piece = _lookup_pieces(lookup)
+    titles, titles_a_piece = _cut(_digits(scorer.title_columns + 1, 3))
+    rows, rows_a_piece = _cut(_rows(scorer))
+    shortest, longest = lookup.stem_lengths
     params = {
         "version": model.version,
         "categories": model.categories,
@@ -32,8 +42,23 @@ def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
         "titleField": fields.title or "",
         "textField": fields.text,
         **text_tables(model.settings.language),
-        **_lookup_tables(model.scorer.lookup),
-        **_weight_tables(model.scorer),
+        "pieces": [*words, *titles, *rows],
+        "pieceCount": len(words) + len(titles) + len(rows),
+        "bucketCount": len(lookup.buckets) - 1,
+        "bucketsAPiece": buckets_a_piece,
+        "firstTitlePiece": len(words),
+        "titlesAPiece": titles_a_piece,
+        "firstRowPiece": len(words) + len(titles),
+        "rowsAPiece": rows_a_piece,
+        "shortestStem": shortest,
+        "longestStem": longest,
+        "termsAWord": lookup.columns.shape[1],
+        "width": len(scorer.levels),
+        "bias": scorer.bias.tolist(),
+        "exponent": scorer.exponent,
+        "tf": scorer.weighting.tf,
+        "unitLength": scorer.weighting.unit_length,
+        "topTerms": scorer.weighting.top_terms,
     }
     return processor(SCORER, params)
 
@@ -60,8 +85,11 @@ def text_tables(code: str) -> dict[str, Any]:
     }
 
 
-def _lookup_tables(lookup: WordLookup) -> dict[str, Any]:
-    """An entry is its size, its units and its columns. A bucket is where its first entry is."""
+def _lookup_pieces(lookup: WordLookup) -> tuple[list[str], int]:
+    """Buckets and their entries in turn, and how many buckets such a pair has.
+
+    An entry is its size, its units and its columns. A bucket is where its first entry is.
+    """
     listed = lookup.columns >= 0
     lengths = np.diff(lookup.starts)
     parts = np.column_stack([np.ones_like(lengths), lengths, 3 * listed.sum(axis=1)])
@@ -71,30 +99,26 @@ def _lookup_tables(lookup: WordLookup) -> dict[str, Any]:
     entries[roles == 0] = ZERO + sizes
     entries[roles == 1] = lookup.units
     entries[roles == 2] = _digits(lookup.columns[listed], 3).ravel()
-    shortest, longest = lookup.stem_lengths
-    return {
-        "entries": from_units(entries),
-        "buckets": _text(_digits(offsets_of(sizes)[lookup.buckets], 4)),
-        "shortestStem": shortest,
-        "longestStem": longest,
-        "termsAWord": lookup.columns.shape[1],
-    }
+    starts, count = offsets_of(sizes)[lookup.buckets], len(lookup.buckets) - 1
+    # The hash spreads entries evenly, so equal runs of buckets hold about equally many.
+    step = -(-count // (1 + max(len(entries), 4 * count) // _PIECE))
+    pieces = []
+    for first, end in pairwise([*range(0, count, step), count]):
+        pieces.append(_text(_digits(starts[first : end + 1] - starts[first], 4)))
+        pieces.append(from_units(entries[starts[first] : starts[end]]))
+    return pieces, step
 
 
-def _weight_tables(scorer: Scorer) -> dict[str, Any]:
-    weighting = scorer.weighting
+def _rows(scorer: Scorer) -> NDArray[np.uint8]:
     levels = (scorer.levels + np.int8(ZERO + MAX_LEVEL)).view(np.uint8)
-    rows = np.hstack([_float_digits(weighting.term_weights), _float_digits(scorer.steps), levels])
-    return {
-        "width": len(rows),
-        "rows": _text(rows),
-        "titleColumns": _text(_digits(scorer.title_columns + 1, 3)),
-        "bias": scorer.bias.tolist(),
-        "exponent": scorer.exponent,
-        "tf": weighting.tf,
-        "unitLength": weighting.unit_length,
-        "topTerms": weighting.top_terms,
-    }
+    weights = _float_digits(scorer.weighting.term_weights)
+    return np.hstack([weights, _float_digits(scorer.steps), levels])
+
+
+def _cut(table: NDArray[np.uint8]) -> tuple[list[str], int]:
+    """Pieces of whole rows, and how many rows each has."""
+    step = max(_PIECE // table.shape[1], 1)
+    return [_text(table[first : first + step]) for first in range(0, len(table), step)], step
 
 
 def _float_digits(values: Floats) -> NDArray[np.uint8]:

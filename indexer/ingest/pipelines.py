@@ -1,22 +1,48 @@
 """The ingest pipelines that label what other clients write.
 
 The index runs an outer one that never changes. It calls the labelling one, which holds the live
-model and which `_update_by_query` can also run alone.
+model, or calls the parts that do, and which `_update_by_query` can also run alone.
+
+An archive works without any of them: `refresh` then labels what other clients have written.
 """
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import orjson
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.classifier import Model
-from rootdex.indexer.cluster import NotFound
 from rootdex.indexer.ingest.ingest_scorer import scoring_processor, text_tables
-from rootdex.indexer.ingest.scripts import SCORER, TOPIC, processor, source
+from rootdex.indexer.ingest.parts import Json, is_part, split
+from rootdex.indexer.ingest.pipeline_api import (
+    Installed,
+    PipelineRefused,
+    delete_pipeline,
+    installed_pipelines,
+    put_pipeline,
+    require_ingest_node,
+)
+from rootdex.indexer.ingest.scripts import PIECES, SCORER, TOPIC, processor, source
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
 from rootdex.indexer.storage.store import Store
+
+# Each write of a pipeline stores them all again, so few large parts are quicker. Small instances
+# of Amazon's service take 10 MiB a request, and Elasticsearch takes 1 MiB a pipeline.
+_LARGE_PART, SMALL_PART = 10_000_000, 1_000_000
+
+
+def install_pipelines(store: Store) -> bool:
+    """For an index that is about to get them. False if it must do without."""
+    with _optional(store):
+        require_ingest_node(store)
+        _align(store, None)
+        install_outer(store)
+        return True
+    return False
 
 
 def install_outer(store: Store) -> None:
@@ -26,55 +52,137 @@ def install_outer(store: Store) -> None:
     earlier = (
         [{"pipeline": {"name": metadata.earlier_pipeline}}] if metadata.earlier_pipeline else []
     )
-    processors = [
+    processors: list[Json] = [
         *earlier,
         {"remove": {"field": stale, "ignore_missing": True, "ignore_failure": True}},
         {"pipeline": {"name": metadata.labelling_pipeline}},
     ]
-    _put(store, metadata.pipeline, f"rootdex: for each document of {metadata.name}", processors)
+    put_pipeline(
+        store, metadata.pipeline, f"rootdex: for each document of {metadata.name}", processors
+    )
 
 
 def restore_outer(store: Store) -> None:
-    """An index whose pipeline someone has deleted rejects every client's writes."""
-    if _installed(store, store.metadata.pipeline) is None:
-        install_outer(store)
+    """An index whose pipeline someone has deleted rejects every client's writes. And one that was
+    made while the cluster allowed no pipeline gets it once the cluster does."""
+    metadata, setting = store.metadata, pipeline_setting(store.metadata)
+    with _optional(store):
+        installed = installed_pipelines(store)
+        if metadata.labelling_pipeline not in installed:
+            return
+        if metadata.pipeline not in installed:
+            install_outer(store)
+        if store.settings(setting).get(setting) in (None, metadata.earlier_pipeline):
+            require_ingest_node(store)
+            store.change_settings({setting: metadata.pipeline})
+
+
+def pipeline_setting(metadata: Metadata) -> str:
+    """As an adopted index's final pipeline, ours sees what the user's own make of a document."""
+    return "index.final_pipeline" if metadata.adopted else "index.default_pipeline"
 
 
 def install_labelling(store: Store, model: Model | None = None) -> None:
     """Bring the pipeline in line with the registry. `model` spares a download if it is live."""
-    registry, name = ModelRegistry(store), store.metadata.labelling_pipeline
-    # The engine has no compare-and-swap for pipelines, so look again after each write: the last
-    # writer then fixes whatever a slower one overwrote.
-    while _installed(store, name) != _description(store, state := registry.state()):
-        if state.live and (model is None or model.version != state.live):
-            model = registry.model(state.live)
-        processors = (
-            [scoring_processor(model, store.metadata.fields)] if model and state.live else []
+    with _optional(store):
+        _align(store, model)
+
+
+def holds_model(store: Store, version: str) -> bool:
+    """Whether the labelling pipeline can score by that model."""
+    with suppress(PipelineRefused):
+        labelling = installed_pipelines(store).get(store.metadata.labelling_pipeline)
+        return bool(labelling and f"model {version}," in labelling.description)
+    return False
+
+
+def remove_pipelines(store: Store) -> None:
+    """All of the archive's. Delete or detach its index first, which would reject every write."""
+    for name in installed_pipelines(store):
+        delete_pipeline(store, name)
+
+
+@contextmanager
+def _optional(store: Store) -> Iterator[None]:
+    try:
+        yield
+    except PipelineRefused as error:
+        store.cluster.note_once(
+            "The ingest pipelines cannot be installed, so run `refresh` to label articles that "
+            f"other clients write. {error}"
         )
-        processors.append(_topic(store.metadata, state))
-        _put(store, name, _description(store, state), processors)
+
+
+def _align(store: Store, model: Model | None) -> None:
+    registry, name = ModelRegistry(store), store.metadata.labelling_pipeline
+    too_large = None
+    # The engine has no compare-and-swap for pipelines, so look again after each write: the last
+    # writer then fixes whatever a slower one overwrote or deleted.
+    while True:
+        installed, state = installed_pipelines(store), registry.state()
+        if state.live == too_large:
+            state = replace(state, live=None)
+        description, calls = installed.get(name) or Installed("", set())
+        parts = {each for each in installed if is_part(each, name)}
+        if description == _description(store, state) and calls <= parts:
+            if calls == parts:
+                return
+            for stray in parts - calls:
+                delete_pipeline(store, stray)
+        elif state.live is None:
+            _put_without_model(store, state)
+        else:
+            model = model if model and model.version == state.live else registry.model(state.live)
+            too_large = None if _put_model(store, state, model) else state.live
+
+
+def _put_model(store: Store, state: State, model: Model) -> bool:
+    """False if the cluster has no room for it."""
+    name = store.metadata.labelling_pipeline
+    scorer, topic = scoring_processor(model, store.metadata.fields), _topic(store.metadata, state)
+
+    def put(limit: int) -> None:
+        there = installed_pipelines(store).keys() - {name}
+        for each, processors in split(name, scorer, [topic], limit).items():
+            if each not in there:
+                about = _description(store, state) if each == name else "rootdex: part of a model"
+                put_pipeline(store, each, about, processors)
+
+    for limit in (_LARGE_PART, SMALL_PART):
+        with suppress(PipelineRefused):
+            put(limit)
+            return True
+    # Elasticsearch also caps all pipelines together, so the old model may have to go first.
+    _put_without_model(store, state)
+    for part in installed_pipelines(store):
+        if is_part(part, name):
+            delete_pipeline(store, part)
+    try:
+        put(SMALL_PART)
+    except PipelineRefused as error:
+        store.cluster.note_once(
+            "The cluster has no room for the model in its pipelines, so only `refresh` predicts "
+            f"for articles that other clients write. {error} Train a smaller model with "
+            "--max-terms, or raise ingest.pipeline.max_total_metadata_size."
+        )
+        return False
+    return True
+
+
+def _put_without_model(store: Store, state: State) -> None:
+    state, name = replace(state, live=None), store.metadata.labelling_pipeline
+    put_pipeline(store, name, _description(store, state), [_topic(store.metadata, state)])
 
 
 def _description(store: Store, state: State) -> str:
     """Differs whenever the pipeline should, also for a new release's scripts or alphabet."""
-    scripts = [source(SCORER), source(TOPIC), text_tables(store.metadata.language)]
+    scripts = [*map(source, (PIECES, SCORER, TOPIC)), text_tables(store.metadata.language)]
     tables = [store.metadata.uid, store.metadata.fields, state.spellings.table(), scripts]
     digest = xxh3_64_hexdigest(orjson.dumps(tables, option=orjson.OPT_SORT_KEYS))
     return f"rootdex: model {state.live or 'none'}, categories {digest}"
 
 
-def _installed(store: Store, name: str) -> str | None:
-    try:
-        reply = store.cluster.request(
-            "GET", "_ingest", "pipeline", name, filter_path="**.description"
-        )
-    except NotFound:
-        return None
-    description: str | None = reply.get(name, {}).get("description")
-    return description
-
-
-def _topic(metadata: Metadata, state: State) -> dict[str, Any]:
+def _topic(metadata: Metadata, state: State) -> Json:
     params = {
         "category": metadata.fields.category,
         "texts": [path for path in (metadata.fields.title, metadata.fields.text) if path],
@@ -84,8 +192,3 @@ def _topic(metadata: Metadata, state: State) -> dict[str, Any]:
         "dated": not metadata.adopted,
     }
     return processor(TOPIC, params)
-
-
-def _put(store: Store, name: str, description: str, processors: list[Any]) -> None:
-    body = {"description": description, "processors": processors}
-    store.cluster.request("PUT", "_ingest", "pipeline", name, body=body)

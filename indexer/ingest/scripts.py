@@ -17,6 +17,10 @@ ZERO, BASE = ord("#"), 92
 REWRITTEN = "r"
 """Stands for the kind of a character that the alphabet rewrites."""
 
+PIECES_FIELD = "rootdex_model_pieces"
+"""Holds a model's tables while an article passes from pipeline to pipeline. It is never stored."""
+
+PIECES = ("pieces",)
 SCORER = ("paths", "text", "scorer")
 TOPIC = ("paths", "topic")
 
@@ -35,6 +39,7 @@ _CONSTANTS = {
     "LOWER": alphabet.LOWER,
     "MAX_COUNT": term_counts.MAX_COUNT,
     "MAX_LEVEL": scorer.MAX_LEVEL,
+    "PIECES_FIELD": PIECES_FIELD,
     "REWRITTEN": REWRITTEN,
     "ROUNDING_SLACK": f"{term_counts.ROUNDING_SLACK:.20f}",
     "SPACE": word_table.SPACE,

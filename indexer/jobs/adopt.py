@@ -7,7 +7,7 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.cluster import Cluster
-from rootdex.indexer.ingest.pipelines import install_labelling, install_outer
+from rootdex.indexer.ingest.pipelines import install_pipelines, pipeline_setting
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
 from rootdex.indexer.schema.mappings import ADDED_PROPERTIES, added_properties, mapped_fields
@@ -55,10 +55,8 @@ def adopt(
         metadata = replace(metadata, earlier_pipeline=None if final == "_none" else final)
     write_metadata(cluster, metadata, added_properties(metadata.fields))
     store = replace(store, metadata=metadata)
-    install_labelling(store)
-    install_outer(store)
-    # As the final pipeline it sees what the user's own pipelines make of a document.
-    store.change_settings({"index.final_pipeline": metadata.pipeline})
+    if install_pipelines(store):
+        store.change_settings({pipeline_setting(metadata): metadata.pipeline})
     if prefix and not earlier:
         progress.note(f"The index has fields with rootdex's names, so the new ones start {prefix}.")
     return store

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rootdex.indexer.cluster import Action, BulkResult, ClusterError, Unreachable, run_task
+from rootdex.indexer.ingest.pipelines import holds_model
 from rootdex.indexer.jobs.archive_scan import Entry, entry_of
 from rootdex.indexer.schema.documents import Answer, article_of, label_fields, one_or_many
 from rootdex.indexer.schema.fields import change_at
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.store import (
+    IDS_A_REQUEST,
     Hit,
     Store,
     address_of,
@@ -22,7 +24,6 @@ from rootdex.indexer.threads import chunks, map_ahead
 
 CONFIDENCE_TOLERANCE = 0.05
 _IDS_A_JOB = 4000
-_IDS_A_QUERY = 10_000  # Elasticsearch refuses more
 
 
 @dataclass
@@ -54,7 +55,7 @@ def write_plan(store: Store, labeller: Labeller, plan: Plan, archive_size: int) 
     """A document that the cluster refuses is reported last, so that it holds up no other."""
     result = BulkResult()
     with store.progress.task("Writing categories", len(plan)) as advance:
-        if labeller.model and 2 * len(plan.relabel) > archive_size and _only_our_pipelines(store):
+        if 2 * len(plan.relabel) > archive_size and _data_nodes_can_label(store, labeller):
             unsettled = _relabel_on_data_nodes(store, labeller, plan.relabel, advance)
         else:
             result = _relabel(store, labeller, plan.relabel, advance)
@@ -150,9 +151,10 @@ def _relabel(
     return result
 
 
-def _only_our_pipelines(store: Store) -> bool:
-    """`_update_by_query` always runs a final pipeline, which must not see old documents again."""
-    return store.settings("index.final_pipeline").get("index.final_pipeline", "_none") == "_none"
+def _data_nodes_can_label(store: Store, labeller: Labeller) -> bool:
+    # `_update_by_query` always runs a final pipeline, which must not see old documents again.
+    final = store.settings("index.final_pipeline").get("index.final_pipeline", "_none")
+    return bool(final == "_none" and labeller.model and holds_model(store, labeller.model.version))
 
 
 def _relabel_on_data_nodes(
@@ -190,7 +192,7 @@ def _relabel_on_data_nodes(
     return {
         found
         for answer, ids in expected.items()
-        for chunk in chunks(ids, _IDS_A_QUERY)
+        for chunk in chunks(ids, IDS_A_REQUEST)
         for found in _answered_otherwise(store, chunk, *answer)
     }
 

@@ -6,7 +6,8 @@ from typing import Any
 from rootdex.indexer.cluster import Action, BulkResult, NotFound, bulk
 from rootdex.indexer.cluster.errors import error_from
 from rootdex.indexer.schema.metadata import create_side_index
-from rootdex.indexer.storage.store import Hit, Store, unless_changed
+from rootdex.indexer.storage.store import IDS_A_REQUEST, Hit, Store, unless_changed
+from rootdex.indexer.threads import chunks
 
 _BODY = {
     "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1", "hidden": True},
@@ -19,7 +20,7 @@ _BODY = {
 
 
 class SideIndex:
-    """It is made by the first write. Ids start with `uid`, since the name may be used again."""
+    """A write makes it if need be. Ids start with `uid`, since the name may be used again."""
 
     def __init__(self, store: Store) -> None:
         self.cluster = store.cluster
@@ -27,10 +28,10 @@ class SideIndex:
 
     def get(self, ids: Sequence[str]) -> dict[str, Hit]:
         """The documents that there are, as they are this instant."""
-        if not ids:
-            return {}
+        bodies = ({"ids": chunk} for chunk in chunks(ids, IDS_A_REQUEST))
+        replies = (self.cluster.request("POST", self.name, "_mget", body=each) for each in bodies)
         found = {}
-        for each in self.cluster.request("POST", self.name, "_mget", body={"ids": ids})["docs"]:
+        for each in (document for reply in replies for document in reply["docs"]):
             if "error" in each and not isinstance(
                 error := error_from(None, each["error"]), NotFound
             ):
@@ -40,9 +41,12 @@ class SideIndex:
         return found
 
     def write(self, actions: Iterable[Action], **query: Any) -> BulkResult:
+        self.create()
+        return bulk(self.cluster, self.name, actions, **query)
+
+    def create(self) -> None:
         if not self.cluster.exists(self.name):
             create_side_index(self.cluster, self.name, _BODY)
-        return bulk(self.cluster, self.name, actions, **query)
 
 
 def replacing_action(identifier: str, source: dict[str, Any], read: Hit | None) -> Action:

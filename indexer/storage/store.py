@@ -19,9 +19,13 @@ from rootdex.indexer.cluster import (
 from rootdex.indexer.cluster.errors import error_from
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.metadata import Metadata, read_mapping, stored_metadata
+from rootdex.indexer.threads import chunks
 
 Hit = dict[str, Any]
 Result = TypeVar("Result")
+
+IDS_A_REQUEST = 5000
+"""Even the longest ids then stay under the 10 MiB that some clusters take."""
 
 _MAX_SLICES = 4
 _REBUILD_PATIENCE = 20.0
@@ -107,20 +111,25 @@ class Store:
 
     def fetch(self, addresses: Sequence[dict[str, str]]) -> list[Hit]:
         """The documents as they are this instant, less those that are gone."""
-        if not addresses:
-            return []
-        reply = self.cluster.request("POST", self.metadata.name, "_mget", body={"docs": addresses})
-        for fault in (document["error"] for document in reply["docs"] if "error" in document):
+        name = self.metadata.name
+        documents = [
+            document
+            for chunk in chunks(addresses, IDS_A_REQUEST)
+            for document in self.cluster.request("POST", name, "_mget", body={"docs": chunk})[
+                "docs"
+            ]
+        ]
+        for fault in (document["error"] for document in documents if "error" in document):
             # Passing over any other would make a document that is there look deleted.
             if (error := error_from(None, fault)).kind != "routing_missing_exception":
                 raise error
-        return [document for document in reply["docs"] if document.get("found")]
+        return [document for document in documents if document.get("found")]
 
     def find(self, ids: Sequence[str]) -> list[Hit]:
         """Like `fetch`, where the documents' routing is not known."""
         ids = [each for each in ids if each]
         found = self.fetch([{"_id": each} for each in ids])
-        if missing := list(set(ids) - {hit["_id"] for hit in found}):
+        for missing in chunks(list(set(ids) - {hit["_id"] for hit in found}), IDS_A_REQUEST):
             body = {"query": {"ids": {"values": missing}}, "_source": False, "size": len(missing)}
             found += self.fetch(list(map(address_of, self.ask("_search", body)["hits"]["hits"])))
         return found

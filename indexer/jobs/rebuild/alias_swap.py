@@ -6,6 +6,7 @@ removing that alias, which only one request can do. So a live index is never del
 
 from contextlib import suppress
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from typing import Any
 from uuid import uuid4
 
@@ -111,10 +112,12 @@ def _is_confirmed(reply: dict[str, Any]) -> bool:
 
 def _holders(store: Store, pattern: str) -> list[tuple[str, str]]:
     try:
-        found = store.cluster.request("GET", "_alias", pattern)
+        # `/_alias/PATTERN` would need rights on every index of the cluster.
+        found = store.cluster.request("GET", pattern, "_alias", ignore_unavailable=True)
     except NotFound:
         return []
-    return [(index, alias) for index, held in found.items() for alias in held["aliases"]]
+    pairs = ((index, alias) for index, held in found.items() for alias in held["aliases"])
+    return [(index, alias) for index, alias in pairs if fnmatchcase(alias, pattern)]
 
 
 def _copy_alias(metadata: Metadata, draft: str) -> str:

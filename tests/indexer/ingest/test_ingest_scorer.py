@@ -109,5 +109,5 @@ def test_the_tables_stay_within_their_budgets_with_many_categories(cluster, monk
     items = [item | {"category": f"c{number}"} for number, item in enumerate(labelled() * 2)]
     model = trained_on(items)
     params = scoring_processor(model, Fields())["script"]["params"]
-    assert 50_000 < len(orjson.dumps([params["rows"], params["titleColumns"]])) < 205_000
+    assert 50_000 < len(orjson.dumps(params["pieces"][params["firstTitlePiece"] :])) < 205_000
     assert_agree(cluster, model, *texts_and_titles(items[:1]))
