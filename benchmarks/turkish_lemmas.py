@@ -1,7 +1,8 @@
 """Turkish lemma accuracy beside simplemma, and speed from cold beside zeyrek and akana.
 
 Run as `python -m benchmarks.turkish_lemmas DATA_FOLDER`, with akana installed. The folder holds
-`lemmas/tr.tsv.gz` (word, lemma, word class) and `tr-news/train.jsonl.gz`.
+`lemmas/tr.tsv.gz` (word, lemma, word class), `match-sets/tr-docs.jsonl.gz`,
+`match-sets/tr-queries.jsonl.gz` and `tr-news/train.jsonl.gz`.
 """
 
 import gzip
@@ -10,16 +11,20 @@ import logging
 import random
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 Analyse = Callable[[Sequence[str]], object]
 
 ZEYREK_SAMPLE = 5_000
+# A query is flooded if it has this many hits, and this many times too many.
+FLOOD_HITS = 10
+FLOOD_RATIO = 3
 
 
 def load_rootdex() -> Analyse:
@@ -76,11 +81,38 @@ def report_accuracy(path: Path) -> None:
         print(f"  {name:18}", *(f"{100 * sum(part) / len(part):6.2f}" for part in parts))
 
 
+def report_match_sets(folder: Path) -> None:
+    """Each query is a word form, and should find the sentences that hold its lemma."""
+    from rootdex.analysis import Analyzer
+
+    analyzer = Analyzer("tr", "lemma")
+    sentences = read_lines(folder / "tr-docs.jsonl.gz")
+    queries = read_lines(folder / "tr-queries.jsonl.gz")
+    holders = defaultdict(set)
+    for sentence in sentences:
+        for term in analyzer.terms(sentence["text"]):
+            holders[term].add(sentence["id"])
+    precision = recall = flooded = 0.0
+    for query in queries:
+        sets = [holders[term] for term in analyzer.terms(query["text"])]
+        hits, relevant = set.intersection(*sets or [set()]), set(query["relevant"])
+        precision += len(hits & relevant) / max(len(hits), 1)
+        recall += len(hits & relevant) / len(relevant)
+        flooded += len(hits) >= max(FLOOD_HITS, FLOOD_RATIO * len(relevant))
+    print(f"Hit sets of {len(queries):,} queries: mean precision, mean recall, share flooded")
+    figures = (f"{100 * total / len(queries):6.2f}" for total in (precision, recall, flooded))
+    print(f"  {'rootdex':18}", *figures)
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
+
+
 def count_words(path: Path) -> Counter[str]:
     from rootdex.analysis import Analyzer
 
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        texts = [json.loads(line)["text"] for line in lines]
+    texts = [article["text"] for article in read_lines(path)]
     return Counter(word for words in Analyzer("tr", "surface").terms_of(texts) for word in words)
 
 
@@ -111,6 +143,7 @@ def report_speed(words: list[str]) -> None:
 
 def main(folder: Path) -> None:
     report_accuracy(folder / "lemmas/tr.tsv.gz")
+    report_match_sets(folder / "match-sets")
     counts = count_words(folder / "tr-news/train.jsonl.gz")
     report_ascii(counts)
     report_speed(list(counts))

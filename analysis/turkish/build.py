@@ -7,6 +7,7 @@ from string import ascii_lowercase
 import numpy as np
 from zeyrek.lexicon import RootLexicon
 
+from rootdex.analysis.turkish import costs
 from rootdex.analysis.turkish.automaton import (
     ALPHABET,
     TO_ASCII,
@@ -16,13 +17,14 @@ from rootdex.analysis.turkish.automaton import (
     encode,
     to_lines,
 )
+from rootdex.analysis.turkish.corrections import correct
 from rootdex.analysis.turkish.derived import derived_stems
 from rootdex.analysis.turkish.evidence import plain
 from rootdex.analysis.turkish.grammar import UNKNOWN_STEM, Automaton, connect
 from rootdex.analysis.turkish.listing import list_endings, list_stems
 from rootdex.analysis.turkish.sounds import Sound, sound_of
 from rootdex.analysis.turkish.spellings import list_accented, list_names
-from rootdex.analysis.turkish.stems import Stem, read_evidence, stems_of
+from rootdex.analysis.turkish.stems import Stem, read_evidence, stems_of, unlisted_stems
 
 
 def _integers(values: Iterable[int]) -> Integers:
@@ -43,8 +45,16 @@ def build() -> Tables:
     morphotactics = connect(lexicon)
     items = lexicon.id_dict.values()
     evidence = read_evidence(items)
+    names, merged = correct(evidence, items)
     stems = [stem for item in items for stem in stems_of(item, morphotactics, evidence)]
     stems += derived_stems(stems, evidence)
+    stems += unlisted_stems(names, stems, evidence)
+    stems = [
+        stem._replace(root=merged[stem.root], cost=evidence.cost(merged[stem.root]) + costs.DERIVED)
+        if stem.root in merged
+        else stem
+        for stem in stems
+    ]
     roots = {root: number for number, root in enumerate(sorted({stem.root for stem in stems}))}
 
     def reading(stem: Stem) -> int:

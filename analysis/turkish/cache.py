@@ -17,6 +17,7 @@ _VERSION = 1
 _SOURCES = (
     "automaton",
     "build",
+    "corrections",
     "costs",
     "derived",
     "evidence",

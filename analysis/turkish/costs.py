@@ -12,8 +12,8 @@ _SUFFIXES = {
     40: "P1sg P1pl P2pl A2sg A2pl A3sg Inf3 WithoutHavingDoneSo AsLongAs",
     50: "P2sg Opt Equ Ly AsIf",
     # These make new words, so a root that the dictionary lists with one is preferred whole.
-    80: "With Without Ness Agt Related Become Acquire",
-    90: "Dim JustLike FeelLike SinceDoingSo ActOf",
+    110: "With Without Ness Agt Related Become Acquire",
+    120: "Dim JustLike FeelLike SinceDoingSo ActOf",
 }
 SUFFIX = {name: cost for cost, names in _SUFFIXES.items() for name in names.split()}
 OTHER_SUFFIX = 60
@@ -38,6 +38,8 @@ BARE_NOUN = 5
 """Added to a noun that seldom has a suffix, which lets an adjective or adverb pass it."""
 UNCHANGED_STEM = 50
 """For a stem that should have changed before a vowel, as in `omuza` for omza."""
+UNCONJUGATED = 40
+"""Added to a verb whose listed forms have next to no tenses: düğme is no form of düğ."""
 UNSEEN = 160
 """A root that no word list has seen in use."""
 NAME = 15
@@ -47,5 +49,7 @@ DERIVED = 15
 """What a derived word in use costs beyond its base, at the most."""
 
 # Costs that sort roots by how often they are met.
+EVERYDAY_ROOT = 95
+UNCOMMON_ROOT = 110
 COMMON_ROOT = 120
 RARE_ROOT = 135

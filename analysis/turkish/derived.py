@@ -32,9 +32,21 @@ _OF_NOMINALS: dict[str, WordClass] = {
 }
 _OF_VERBS: dict[str, WordClass] = {
     "+yIcI": "noun",
+    "tIcI": "noun",
+    ">dIrIcI": "noun",
     "mAcI": "noun",
     "mAlI~k": "noun",
     "+yIşlI": "adjective",
+}
+# These mostly inflect, and make a word only where simplemma has it as a lemma: uygulama, satın.
+_SETTLED_OF_VERBS: dict[str, WordClass] = dict.fromkeys(("mA", "+yIş", "+yAn", "+yIn"), "noun")
+_SETTLED_OF_VERBS |= dict.fromkeys(("t", ">dIr", "+In"), "verb")
+_SETTLED_OF_NOMINALS: dict[str, WordClass] = {">cI~k": "noun"}
+_FORMS_OF_A_SETTLED_WORD = 20
+_VERB_FORMS = ("mAk", "mA", "mIş", "Iyor", ">dIrmA")
+_DERIVATIONS: dict[WordClass, dict[str, WordClass]] = {
+    "verb": _OF_VERBS,
+    "adjective": _OF_NOMINALS | {">cA": "adjective"},
 }
 
 
@@ -43,27 +55,33 @@ def derived_stems(stems: Sequence[Stem], evidence: Evidence) -> Iterator[Stem]:
         (
             stem
             for stem in stems
-            if stem.word_class not in ("other", "acronym")
+            if (stem.word_class not in ("other", "acronym") or _is_numeral(stem))
             and len(stem.spelling) > 1
             and stem.place != BEFORE_PROGRESSIVE
             and evidence.is_used(stem.root)
         ),
         key=lambda stem: stem.cost,
     )
+    listed = {stem.root for stem in stems if stem.word_class not in ("name", "acronym")}
     made = set()
     for base in bases:  # Grows while it is read: gazete, gazeteci, gazetecilik.
-        derivations = _OF_VERBS if base.word_class == "verb" else _OF_NOMINALS
-        for template, word_class in derivations.items():
+        derivations = _DERIVATIONS.get(base.word_class, _OF_NOMINALS)
+        settled = _SETTLED_OF_VERBS if base.word_class == "verb" else _SETTLED_OF_NOMINALS
+        for template, word_class in (derivations | settled).items():
             if (suffix := attach(template, base.sound)) is None:
                 continue
             word, sound = base.spelling + suffix[0], suffix[1]
-            headword = _headword(word, word_class, sound)
-            if word in made or not _derives_from(base, headword, evidence):
+            if template in settled:
+                attested = word not in listed and _is_settled(word, evidence)
+            else:
+                forms = _telling_forms(word, word_class, sound)
+                attested = any(_derives_from(base, form, evidence) for form in forms)
+            if word in made or not attested:
                 continue
             made.add(word)
-            cost = min(
-                base.cost + costs.DERIVED, evidence.cost(word) + costs.PART_OF_SPEECH["Noun"]
-            )
+            cost = evidence.cost(word) + costs.PART_OF_SPEECH["Noun"]
+            if template not in settled:
+                cost = min(cost, base.cost + costs.DERIVED)
             stem = Stem(word, word, word_class, cost, _PLACES[word_class], sound)
             bases.append(stem)
             yield stem
@@ -72,10 +90,22 @@ def derived_stems(stems: Sequence[Stem], evidence: Evidence) -> Iterator[Stem]:
                 yield stem._replace(spelling=voiced, sound=sound._replace(follower="vowel"))
 
 
-def _headword(word: str, word_class: WordClass, sound: Sound) -> str:
+def _is_settled(word: str, evidence: Evidence) -> bool:
+    return evidence.unquoted_forms(word) >= _FORMS_OF_A_SETTLED_WORD or (
+        word in evidence.common_lower_case
+        and evidence.lemma(word) == word
+        and not word.endswith(("an", "en"))
+    )
+
+
+def _is_numeral(stem: Stem) -> bool:
+    return any(step.state is graph.numeralRoot_ST for step in stem.place.steps)
+
+
+def _telling_forms(word: str, word_class: WordClass, sound: Sound) -> list[str]:
     if word_class != "verb":
-        return word
-    return word + ("mak" if sound.harmony in "ıu" else "mek")
+        return [word]
+    return [word + suffix[0] for form in _VERB_FORMS if (suffix := attach(form, sound))]
 
 
 def _derives_from(base: Stem, word: str, evidence: Evidence) -> bool:

@@ -13,6 +13,7 @@ from rootdex.analysis.turkish.automaton import (
     Tables,
     encode,
 )
+from rootdex.analysis.turkish.costs import COMMON_ROOT
 
 MOST_READINGS = 12
 
@@ -110,6 +111,30 @@ def _rank(ranked: Integers, count: int, reading: int, cost: int) -> int:
     return new_count
 
 
+@inner
+def _is_hinted(tables: Tables, hints: Integers, word: int, reading: int) -> bool:
+    """Whether simplemma gives the word the root of this reading."""
+    hinted = False
+    for hint in range(hints[0, word], hints[1, word]):
+        hinted = hinted or tables.hint_root[hint] == reading // _CLASSES
+    return hinted
+
+
+@inner
+def _is_name(reading: int) -> bool:
+    return reading % _CLASSES in (_NAME, _ACRONYM)
+
+
+@inner
+def _is_headword(tables: Tables, paths: Integers, depth: int, end: int) -> bool:
+    """Whether the word is by itself a common root, and so no other word short of its dots."""
+    for row in range(depth):
+        whole = paths[row, 1] == end and tables.final_cost[paths[row, 0]] < NEVER
+        if whole and paths[row, 2] < COMMON_ROOT and not _is_name(paths[row, 3]):
+            return True
+    return False
+
+
 @Kernel
 def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> None:
     """Fill a row of `found` for each line of `text` with its readings, the likeliest first.
@@ -127,18 +152,19 @@ def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> N
             turkish = turkish or text[end] > 127
             end += 1
         found[word, 0] = -1 - (end - start)
-        best, kept = NEVER, 0
+        best, kept, headword = NEVER, 0, False
         for attempt in (_AS_WRITTEN, _RESPELLED, _GUESSED):
             if kept:
                 # The lexicon has names such as Istanbul, whose I is no proof of a Turkish keyboard.
                 doubtful = text[start] == _DOTLESS_I and found[word, 0] % _CLASSES == _NAME
-                if attempt == _GUESSED or (turkish and not doubtful):
+                if attempt == _GUESSED or ((turkish or headword) and not doubtful):
                     break
             loose = attempt != _AS_WRITTEN
             if attempt == _GUESSED:
                 depth = _guessed_stems(tables, text, start, end, paths)
             else:
                 depth = _known_stems(tables, text, start, loose, paths)
+                headword = not loose and _is_headword(tables, paths, depth, end)
 
             count, steps = 0, 0
             while depth and steps < _MOST_STEPS:
@@ -148,10 +174,7 @@ def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> N
                 cost, reading = int(paths[depth, 2]), int(paths[depth, 3])
                 letter = int(_ASCII[text[at]])
                 if at == end and tables.final_cost[state] < NEVER:
-                    bonus = 0
-                    for hint in range(hints[0, word], hints[1, word]):
-                        if tables.hint_root[hint] == reading // _CLASSES:
-                            bonus = _HINT
+                    bonus = _HINT * _is_hinted(tables, hints, word, reading)
                     count = _rank(ranked, count, reading, cost + tables.final_cost[state] - bonus)
                 elif _A <= letter <= _Z:
                     row = state * ALPHABET + letter - _A
@@ -168,8 +191,7 @@ def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> N
                 found[word, 0], kept = ranked[0, 0], 1
                 for rank in range(1, 0 if attempt == _GUESSED else count):
                     # Names match by chance so often that they count only as the best reading.
-                    kind = ranked[rank, 0] % _CLASSES
-                    if kept < found.shape[1] and kind != _NAME and kind != _ACRONYM:
+                    if kept < found.shape[1] and not _is_name(ranked[rank, 0]):
                         found[word, kept] = ranked[rank, 0]
                         kept += 1
         start = end + 1

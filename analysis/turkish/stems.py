@@ -1,7 +1,7 @@
 """Turns zeyrek's dictionary items into stems: the spellings that a root has before suffixes."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from zeyrek import morphotactics as graph
@@ -9,6 +9,7 @@ from zeyrek.attributes import RootAttribute as Attribute
 
 from rootdex.analysis.morphology import WordClass
 from rootdex.analysis.turkish import costs
+from rootdex.analysis.turkish.automaton import TO_ASCII, encode
 from rootdex.analysis.turkish.evidence import Evidence, plain
 from rootdex.analysis.turkish.grammar import END, UNKNOWN_STEM, Place, Root, start
 from rootdex.analysis.turkish.sounds import VOWELS, Sound, dotted, sound_of
@@ -26,6 +27,7 @@ _ASKED_BY_GRAPH = frozenset(
 _NAMED_BY_GRAPH = {"değil", "dün", "gün", "bugün", "gibi", "sonra", "de", "ye"}
 # These are also rare nouns, which must not borrow the frequency of the particle: dede is no de-de.
 _PARTICLES = {"de", "da", "ki", "mi", "ne", "ve", "ya", "ama", "bile", "fakat", "hem", "ile"}
+_COPULAS = ("i", "değil")
 _PLACE_WORDS = ("içeri", "dışarı", "yukarı", "ileri", "şura", "bura", "ora")
 _IRREGULAR_STEMS = {
     "ben_Pron_Pers": ("ban", graph.pronPers_Mod_S),
@@ -59,6 +61,8 @@ def read_evidence(items: Collection[Any]) -> Evidence:
 def _root(item: Any) -> str:
     if item.primary_pos.value == "Ques":  # mı, mu and mü are one particle, in harmony.
         return "mi"
+    if item.root == "iken":  # Listed apart from the other forms of the copula, idi and ise.
+        return "i"
     # The stem of a compound such as zeytinyağı is listed apart. Only üzer is a root by itself.
     return plain((item if item.root == "üzer" else getattr(item, "reference_item", item)).root)
 
@@ -86,7 +90,12 @@ def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem
     if part == "Noun" and _is_plural(root, evidence):
         return
     word_class = _CLASSES.get(part, "other")
-    cost = evidence.cost(root) + costs.PART_OF_SPEECH.get(part, 0)
+    cost = evidence.cost(root)
+    if part == "Verb" and root not in _COPULAS:
+        cost = evidence.verb_cost(root)
+        if cost >= costs.RARE_ROOT and evidence.inflects(root):
+            cost += costs.UNCONJUGATED
+    cost += costs.PART_OF_SPEECH.get(part, 0)
     if is_name(item):
         if kind == "Abbrv" or part == "Noun":
             word_class = "acronym" if kind == "Abbrv" else "name"
@@ -108,8 +117,21 @@ def stems_of(item: Any, morphotactics: Any, evidence: Evidence) -> Iterator[Stem
     for form, place, form_sound in forms:
         yield Stem(form, root, word_class, cost, place, form_sound)
         if form_sound.follower == "no vowel" and word_class == "noun" and len(form) > 3:
-            before_vowel = sound._replace(follower="vowel")
-            yield Stem(form, root, word_class, cost + costs.UNCHANGED_STEM, place, before_vowel)
+            unchanged = sound._replace(follower="vowel")
+            yield Stem(form, root, word_class, cost + costs.UNCHANGED_STEM, place, unchanged)
+
+
+def unlisted_stems(names: Iterable[str], stems: Iterable[Stem], evidence: Evidence) -> list[Stem]:
+    """The names that the lexicon lacks, but for those that are its words in ASCII."""
+    known = {encode(stem.root).translate(TO_ASCII) for stem in stems}
+    return [
+        Stem(name, name, "name", evidence.cost(name) + costs.NAME, UNKNOWN_STEM, sound_of(name))
+        for name in names
+        if len(name) > 3
+        and _WORD.fullmatch(name)
+        and dotted(name) == name
+        and encode(name).translate(TO_ASCII) not in known
+    ]
 
 
 def _is_plural(root: str, evidence: Evidence) -> bool:
@@ -149,7 +171,7 @@ def _forms(
     if part == "Pron":
         forms.append((spelling, END, sound))
 
-    changed = _before_vowel(item, spelling)
+    changed = before_vowel(item, spelling)
     if part == "Verb" and Attribute.LastVowelDrop in item.attributes:  # çağır, çağrıl
         forms.append((changed, start(graph.verbLastVowelDropModRoot_S, root), sound))
     elif changed != spelling:
@@ -161,7 +183,7 @@ def _forms(
     return [*forms, (spelling, start(state, root), sound)]
 
 
-def _before_vowel(item: Any, spelling: str) -> str:
+def before_vowel(item: Any, spelling: str) -> str:
     """kitap gives kitab, hak gives hakk, ağız gives ağz, and ret gives redd."""
     attributes = item.attributes
     # zeyrek infers voicing for nouns and forgets adjectives, such as küçük.

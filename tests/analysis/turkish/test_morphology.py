@@ -81,6 +81,29 @@ def test_forms_share_their_lemma(text, lemma):
     assert terms(text) == [lemma] * len(text.split(" "))
 
 
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [
+        pytest.param("Katar'da Tahran Hitler Havana", "katar tahran hitler havana", id="names"),
+        pytest.param("Bakanı'na Türkler'in verdi", "bakan türk ver", id="no names"),
+        pytest.param("askeri merkezi şekli resmi", "asker merkez şekil resmi", id="possessives"),
+        pytest.param("ister geleni yazar gelir", "iste gel yazar gelir", id="participles"),
+        pytest.param("altının altında altıda sana", "altın alt altı sen", id="cases"),
+        pytest.param("düğmeye ivme yılan", "düğme ivme yılan", id="rare verbs"),
+        pytest.param("saldırdı ayrıldı öldürdü", "saldır ayrıl öl", id="voices"),
+        pytest.param("işte sözde iyice evde", "işte sözde iyice ev", id="set words"),
+        pytest.param("uygulamalar satın yapması", "uygulama satın yap", id="verbal nouns"),
+        pytest.param("somutlaşır şaşırtıcı ikili", "somutlaş şaşırtıcı ikili", id="derived"),
+        pytest.param("üçüncü ikişer birinci hepsi", "üç iki birinci hep", id="numerals"),
+        pytest.param("oldu yasa gol sure is", "ol yasa gol sure is", id="real as typed"),
+        pytest.param("öldü yaşadı göl süre göle", "öl yaşa göl süre göl", id="Turkish letters"),
+        pytest.param("gore donemde simdi turkiye", "göre dönem şimdi türkiye", id="respelled"),
+    ],
+)
+def test_words_that_look_like_forms_of_others(text, lemmas):
+    assert terms(text) == lemmas.split()
+
+
 def test_capitals_meet_a_hyphenated_name():
     assert terms("COVID-19") == terms("covid-19") == ["covid", "19"]
 
