@@ -1,6 +1,7 @@
 """How well predictions match labels."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -8,6 +9,8 @@ from typing_extensions import TypedDict
 from rootdex.classifier.features.arrays import Doubles, Mask, Numbers
 
 _CALIBRATION_BINS = 10
+FEWEST_TO_JUDGE = 50
+"""Held-out articles. The score of fewer is mostly chance."""
 
 
 class CategoryScores(TypedDict):
@@ -58,6 +61,18 @@ def score(categories: Sequence[str], targets: Mask, predicted: Numbers) -> Score
         },
         "confusion": confusion.tolist(),
     }
+
+
+def guess_accuracy(scores: Scores) -> float | None:
+    """That of always answering the commonest category."""
+    largest = max(each["support"] for each in scores["categories"].values())
+    return largest / scores["size"] if scores["size"] else None
+
+
+def beats_guess(scores: Scores) -> bool:
+    """By a standard error. Too small a holdout has the benefit of the doubt."""
+    accuracy, guess, size = scores["accuracy"] or 0, guess_accuracy(scores) or 0, scores["size"]
+    return size < FEWEST_TO_JUDGE or accuracy > guess + sqrt(guess * (1 - guess) / size)
 
 
 def are_right(targets: Mask, predicted: Numbers) -> Mask:

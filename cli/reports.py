@@ -5,17 +5,23 @@ from typing import TYPE_CHECKING
 from rootdex.cli.console import show
 
 if TYPE_CHECKING:
+    from rootdex.classifier import Comparison
     from rootdex.indexer import IndexReport, RefreshReport, WriteBack
 
-_MOVES_SHOWN = 8
+_MOVES_SHOWN = _CATEGORIES_SHOWN = 8
 _OUTCOMES = {
     "published": "Published model {version}.",
     "unchanged": "Model {version} is up to date.",
-    "rejected": "Kept model {version}: the new one is clearly worse. Check the latest labels, or "
-    "publish it with --force.",
-    "withdrawn": "Kept model {version}: the new one is the one that was rolled back. --force "
-    "publishes it again.",
+    "rejected": "{kept}: the new one {reason}. Check the latest labels, or publish it with "
+    "--force.",
+    "withdrawn": "Kept model {version}: the new one repeats one that was rolled back. Put the "
+    "labels right, or publish it with --force.",
     "superseded": "Another refresh published model {version} first, and it stays.",
+}
+_REASONS = {
+    "guessing": "is no better than guessing the commonest category",
+    "worse": "is clearly worse on articles whose labels have not changed",
+    "relabelled": "learned from categories whose articles have mostly been moved to others",
 }
 
 
@@ -35,17 +41,46 @@ def show_index_report(name: str, report: "IndexReport") -> None:
 
 
 def show_refresh_report(report: "RefreshReport") -> None:
-    previous = report.previous_accuracy
-    was = f" (the live model had {percent(previous)})" if previous is not None else ""
     show(
         f"Trained on {report.labelled:,} of {report.articles:,} articles. "
-        f"Held-out accuracy: {percent(report.accuracy)} on {report.holdout:,}{was}."
+        f"Held-out accuracy: {percent(report.accuracy)} on {report.holdout:,} "
+        f"(guessing gets {percent(report.guess_accuracy)})."
     )
+    for comparison in report.comparisons:
+        _show_comparison(comparison, by_category=report.outcome == "rejected")
+    version = report.model_version
     if report.dry_run and report.outcome == "published":
-        show(f"Would publish model {report.model_version}.")
+        show(f"Would publish model {version}.")
     else:
-        show(_OUTCOMES[report.outcome].format(version=report.model_version))
+        kept = f"Kept model {version}" if version else "Published no model"
+        reason = _REASONS.get(report.reason or "")
+        show(_OUTCOMES[report.outcome].format(version=version, kept=kept, reason=reason))
     show_write_back(report, report.dry_run)
+
+
+def _show_comparison(found: "Comparison", by_category: bool) -> None:
+    about = "about " if found.estimated else ""
+    if found.articles:
+        show(
+            f"On {found.articles:,} with unchanged labels: {percent(found.accuracy)}, against "
+            f"{about}{percent(found.previous_accuracy)} for model {found.version}."
+        )
+    if not (by_category and found.fault):
+        return
+    harm = {
+        name: each.articles * ((each.previous_accuracy or 0) - (each.accuracy or 0))
+        + each.relabelled
+        for name, each in found.categories.items()
+    }
+    for name in sorted(harm, key=lambda name: -harm[name])[:_CATEGORIES_SHOWN]:
+        each, facts = found.categories[name], []
+        if each.articles:
+            change = f"{percent(each.previous_accuracy)} -> {percent(each.accuracy)}"
+            facts.append(f"{change} on {each.articles:,}")
+        if each.relabelled:
+            facts.append(f"{about}{each.relabelled:,} relabelled, most as {each.mostly_to}")
+        if harm[name] > 0:
+            show(f"  {name}: {'; '.join(facts)}")
 
 
 def show_write_back(report: "WriteBack", dry_run: bool = False) -> None:

@@ -14,7 +14,7 @@ from rootdex.classifier.features.selection import NoTerms
 from rootdex.classifier.features.terms import count_terms, title_weight
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.training.corpus import Corpus
-from rootdex.classifier.training.training import train_on_terms
+from rootdex.classifier.training.training import holdout_folds, train_on_terms
 
 
 def evaluate(
@@ -46,6 +46,7 @@ def _try_all(
     for row in study.corpus.rows[split.train].tolist():
         labels[row] = study.labels[row]
     corpus = Corpus.of(study.counts, labels)
+    folds = holdout_folds(study.counts, corpus)
     test = study.counts.take(study.corpus.rows[split.test])
     numbers = {category_key(name): at for at, name in enumerate(study.corpus.categories)}
     keys = map(CategoryKeys(numbers).find, map(category_key, corpus.categories))
@@ -58,7 +59,7 @@ def _try_all(
         for settings in alike:
             started = perf_counter()
             try:
-                model = train_on_terms(corpus, terms, settings)
+                model = train_on_terms(corpus, terms, folds, settings)
             except NoTerms:
                 yield settings, Trial.without_terms(len(test))
                 continue

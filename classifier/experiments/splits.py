@@ -8,9 +8,9 @@ import numpy as np
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.analysis.errors import RootdexError
-from rootdex.classifier.experiments.near_duplicates import story_numbers
 from rootdex.classifier.features.arrays import Mask, Numbers
 from rootdex.classifier.training.corpus import Corpus
+from rootdex.classifier.training.near_duplicates import story_numbers
 
 MAX_FOLDS = 100
 DEFAULT_TEST_SHARE, DEFAULT_FOLDS = 0.25, 10

@@ -1,6 +1,6 @@
 """The article-by-term matrix of a corpus. Its layout depends only on what the articles say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,6 +37,12 @@ class Vocabulary:
     @property
     def width(self) -> int:
         return len(self.terms) + int((self.title_columns >= 0).sum())
+
+    def without(self, frequencies: Numbers) -> "Vocabulary":
+        """As if the articles that have these word frequencies had never been read."""
+        left = self.frequencies - frequencies
+        word_columns = np.where(left[:, None] > 0, self.word_columns, np.int32(-1))
+        return replace(self, frequencies=left, word_columns=word_columns)
 
 
 @dataclass(frozen=True)

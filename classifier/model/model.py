@@ -13,6 +13,7 @@ from rootdex.analysis.runtime.files import replacing
 from rootdex.classifier.metrics import Scores
 from rootdex.classifier.model import explanation, model_file
 from rootdex.classifier.model.predictions import Predictions
+from rootdex.classifier.model.record import TrainingRecord
 from rootdex.classifier.model.scorer import Scorer
 from rootdex.classifier.settings import Settings
 
@@ -40,12 +41,19 @@ class Model:
     """Made by `train` or read from a file. It never changes, so threads can share it."""
 
     def __init__(
-        self, settings: Settings, categories: list[str], report: ModelReport, scorer: Scorer
+        self,
+        settings: Settings,
+        categories: list[str],
+        report: ModelReport,
+        scorer: Scorer,
+        record: TrainingRecord | None = None,
     ) -> None:
         self.settings = settings
         self.categories = categories
         self.report = report
         self.scorer = scorer
+        self.record = record
+        """Only of a model just trained. It is not in the file."""
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, warm: bool = True) -> "Model":

@@ -1,8 +1,8 @@
 """The tables of a compiled model, and the one way that they score an article."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from rootdex.classifier.features.arrays import (
     Columns,
     Doubles,
     Floats,
+    Mask,
     Numbers,
     TermRows,
     in_threads,
@@ -26,6 +27,8 @@ from rootdex.classifier.model.word_lookup import WordLookup
 
 if TYPE_CHECKING:
     from rootdex.analysis.counts import WordCounts
+
+R = TypeVar("R")
 
 # Weights are rounded so that an ingest script holds the very same numbers as printable text:
 # one character for a level, and three for a float without its lowest bits.
@@ -65,14 +68,12 @@ class Scorer:
         )
 
     def of_counts(self, counts: "WordCounts") -> Doubles:
-        zones = Zone.of(counts.title), Zone.of(counts.text)
-        word_columns = self.lookup.look_up(counts.words)
-        pieces = np.array_split(np.arange(len(counts)), 1 + len(counts) // _ROWS_AT_ONCE)
-        return np.vstack(
-            in_threads(
-                lambda rows: self._shares(self._count_terms(*zones, rows, word_columns)), pieces
-            )
-        )
+        return np.vstack(self._in_pieces(counts, self._shares))
+
+    def scores(self, counts: "WordCounts") -> tuple[Doubles, Mask]:
+        """Before the softmax, and whether each article has a known term."""
+        scores, known = zip(*self._in_pieces(counts, self._scores), strict=True)
+        return np.vstack(scores), np.concatenate(known)
 
     def count(self, texts: Sequence[str], titles: Sequence[str]) -> tuple[TermRows, WordTable, Ids]:
         """The articles' term counts, their words, and each word's columns."""
@@ -90,13 +91,23 @@ class Scorer:
     def _count_terms(self, title: Zone, text: Zone, rows: Numbers, word_columns: Ids) -> TermRows:
         return count_row_terms(title, text, rows, word_columns, self.title_columns, len(self.steps))
 
-    def _shares(self, rows: TermRows) -> Doubles:
+    def _in_pieces(self, counts: "WordCounts", work: Callable[[TermRows], R]) -> list[R]:
+        zones = Zone.of(counts.title), Zone.of(counts.text)
+        word_columns = self.lookup.look_up(counts.words)
+        pieces = np.array_split(np.arange(len(counts)), 1 + len(counts) // _ROWS_AT_ONCE)
+        return in_threads(lambda rows: work(self._count_terms(*zones, rows, word_columns)), pieces)
+
+    def _scores(self, rows: TermRows) -> tuple[Doubles, Mask]:
         rows, values = self.weighting.weigh(rows)
         scores = np.tile(self.bias.astype(np.float64), (rows.size, 1))
         run = _add_scores.sized(len(values) * len(self.bias))
         run(rows.offsets, rows.columns, values, self.steps, self.levels, scores)
+        return scores, np.diff(rows.offsets) > 0
+
+    def _shares(self, rows: TermRows) -> Doubles:
+        scores, known = self._scores(rows)
         shares = Calibration(1.0, self.exponent).shares(scores)
-        shares[np.diff(rows.offsets) == 0] = 0
+        shares[~known] = 0
         return shares
 
 

@@ -48,7 +48,7 @@ def compile_scorer(
         replace(fitted.weighting, term_weights=_shortened(fitted.weighting.term_weights[kept])),
         np.rint(weights / steps[:, None]).astype(np.int8),
         _shortened(steps * np.float32(calibration.sharpness)),
-        ((bias - bias.mean()) * calibration.sharpness).astype(np.float32),
+        ((bias - bias[np.isfinite(bias)].mean()) * calibration.sharpness).astype(np.float32),
         calibration.exponent,
         " ".join(vocabulary.terms),
     )

@@ -1,6 +1,7 @@
 """From word counts and labels to a calibrated, compiled model."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,10 +16,12 @@ from rootdex.classifier.features.terms import TermCounts, count_terms
 from rootdex.classifier.model.calibration import Calibration, calibrate, cautious_calibration
 from rootdex.classifier.model.model import Model, ModelReport
 from rootdex.classifier.model.predictions import Predictions
+from rootdex.classifier.model.record import MAX_STORIES, NOT_HELD_OUT, TrainingRecord
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.training.compile import compile_scorer
 from rootdex.classifier.training.corpus import Corpus
 from rootdex.classifier.training.fitting import fit
+from rootdex.classifier.training.near_duplicates import story_numbers
 from rootdex.classifier.training.story_hashes import story_folds
 
 _FOLDS = 5
@@ -40,19 +43,31 @@ class _HeldOut(NamedTuple):
         return calibration.shares(self.scores) * self.known[:, None]
 
 
+class _Fold(NamedTuple):
+    articles: Numbers
+    counts: WordCounts
+
+
 def train(counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings) -> Model:
     """Learn from the rows that have a label. The same articles in any order give the same bytes."""
     corpus = Corpus.of(counts, labels)
+    folds = holdout_folds(counts, corpus)
     terms = count_terms(counts, corpus, settings)
     del counts  # the largest thing in memory, if the caller has let go of it too
-    return train_on_terms(corpus, terms, settings)
+    return train_on_terms(corpus, terms, folds, settings)
 
 
-def train_on_terms(corpus: Corpus, terms: TermCounts, settings: Settings) -> Model:
-    folds = story_folds(corpus.stories, _FOLDS)
-    needed = 1 + np.searchsorted(np.cumsum(np.bincount(folds)), _ENOUGH_HELD_OUT)
-    jobs = [partial(_hold_out, corpus, terms, settings, folds == fold) for fold in range(_FOLDS)]
-    fitted, *parts = _run(terms, [partial(fit, terms, corpus.targets, settings), *jobs[:needed]])
+def holdout_folds(counts: WordCounts, corpus: Corpus) -> list[_Fold]:
+    numbers = _fold_numbers(counts, corpus, _FOLDS)
+    needed = 1 + int(np.searchsorted(np.cumsum(np.bincount(numbers)), _ENOUGH_HELD_OUT))
+    return [_fold(counts, corpus, numbers == fold) for fold in range(min(needed, _FOLDS))]
+
+
+def train_on_terms(
+    corpus: Corpus, terms: TermCounts, folds: Sequence[_Fold], settings: Settings
+) -> Model:
+    jobs = [partial(_hold_out, corpus, terms, settings, fold) for fold in folds]
+    fitted, *parts = _run(terms, [partial(fit, terms, corpus.targets, settings), *jobs])
     held = _joined(parts)
     calibration = held.calibration(corpus)
     if calibration is None:
@@ -60,7 +75,9 @@ def train_on_terms(corpus: Corpus, terms: TermCounts, settings: Settings) -> Mod
         calibration = cautious_calibration(fitted.scores(some)[0])
     scorer = compile_scorer(terms.vocabulary, fitted, calibration, settings)
     predictions = Predictions(corpus.categories, held.shares(calibration))
-    return Model(settings, corpus.categories, _report(corpus, held.articles, predictions), scorer)
+    report = _report(corpus, held.articles, predictions)
+    record = _record(corpus, held.articles, predictions, report)
+    return Model(settings, corpus.categories, report, scorer, record)
 
 
 def out_of_fold(
@@ -71,12 +88,24 @@ def out_of_fold(
         raise RootdexError(f"That is {folds} folds. Give at least 2.")
     corpus = Corpus.of(counts, labels)
     terms = count_terms(counts, corpus, settings)
-    numbers = story_folds(corpus.stories, folds)
-    jobs = [partial(_hold_out, corpus, terms, settings, numbers == fold) for fold in range(folds)]
-    held = _joined(_run(terms, jobs))
+    numbers = _fold_numbers(counts, corpus, folds)
+    parts = (_fold(counts, corpus, numbers == fold) for fold in range(folds))
+    held = _joined(_run(terms, [partial(_hold_out, corpus, terms, settings, p) for p in parts]))
     matrix = np.zeros((len(counts), len(corpus.categories)))
     matrix[corpus.rows[held.articles]] = held.shares(held.calibration(corpus) or Calibration())
     return Predictions(corpus.categories, matrix)
+
+
+def _fold_numbers(counts: WordCounts, corpus: Corpus, folds: int) -> Numbers:
+    """Near-copies follow the one with the lowest hash."""
+    _, firsts, groups = np.unique(
+        story_numbers(counts, corpus), return_index=True, return_inverse=True
+    )
+    return story_folds(corpus.stories[firsts], folds)[groups]
+
+
+def _fold(counts: WordCounts, corpus: Corpus, held: Mask) -> _Fold:
+    return _Fold(np.flatnonzero(held), counts.take(corpus.rows[held]))
 
 
 def _run(terms: TermCounts, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
@@ -85,16 +114,17 @@ def _run(terms: TermCounts, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
     return in_threads(lambda job: job(), jobs)
 
 
-def _hold_out(corpus: Corpus, terms: TermCounts, settings: Settings, held: Mask) -> _HeldOut:
-    """Score some articles with a fit on the rest, or none where the rest teach nothing."""
-    articles, rest = np.flatnonzero(held), np.flatnonzero(~held)
+def _hold_out(corpus: Corpus, terms: TermCounts, settings: Settings, fold: _Fold) -> _HeldOut:
+    """Score some articles with a model of the rest, or none where the rest teach nothing."""
+    articles, rest = fold.articles, np.delete(np.arange(len(corpus)), fold.articles)
     if len(articles) and corpus.targets[rest].any(axis=0).sum() > 1:
-        try:
+        with suppress(NoTerms):
             fitted = fit(terms, corpus.targets, settings, rest)
-            return _HeldOut(articles, *fitted.scores(terms.rows.take(articles)))
-        except NoTerms:
-            pass
-    return _HeldOut(articles[:0], np.empty((0, len(corpus.categories))), held[:0])
+            # Compiled, it has to read the words that only the fold has by their stems.
+            vocabulary = terms.vocabulary.without(fold.counts.frequencies())
+            scorer = compile_scorer(vocabulary, fitted, Calibration(), settings)
+            return _HeldOut(articles, *scorer.scores(fold.counts))
+    return _HeldOut(articles[:0], np.empty((0, len(corpus.categories))), np.empty(0, np.bool_))
 
 
 def _joined(parts: Sequence[_HeldOut]) -> _HeldOut:
@@ -116,3 +146,20 @@ def _report(corpus: Corpus, held_out: Numbers, predictions: Predictions) -> Mode
             "calibration_error": round(error, 4),
         },
     }
+
+
+def _record(
+    corpus: Corpus, held_out: Numbers, predictions: Predictions, report: ModelReport
+) -> TrainingRecord:
+    answers = np.full(len(corpus), NOT_HELD_OUT)
+    answers[held_out] = predictions.winners
+    kept = np.unique(corpus.stories, return_index=True)[1][:MAX_STORIES]
+    packed = np.packbits(corpus.targets[kept], axis=1)
+    _, firsts, labels = np.unique(
+        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
+    )
+    label_sets = [np.flatnonzero(row).tolist() for row in corpus.targets[kept[firsts]]]
+    beats_guess = metrics.beats_guess(report["holdout"])
+    return TrainingRecord(
+        corpus.categories, label_sets, beats_guess, corpus.stories[kept], labels, answers[kept]
+    )

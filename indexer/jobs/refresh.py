@@ -2,23 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from math import sqrt
-from typing import Any, Literal
+from typing import Any
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier import Model, Settings, TooFewCategories, train
+from rootdex.classifier.metrics import guess_accuracy
+from rootdex.classifier.training.regression import Comparison
 from rootdex.indexer.ingest.pipelines import install_labelling, restore_outer
 from rootdex.indexer.jobs.archive_scan import ArchiveScan, scan_archive
+from rootdex.indexer.jobs.check import Check, Outcome, Reason
 from rootdex.indexer.jobs.write_back import Plan, plan_writes, relabel_recent_writes, write_plan
 from rootdex.indexer.schema.documents import Answer
 from rootdex.indexer.schema.labelling import Labeller, answers_of
 from rootdex.indexer.schema.metadata import Metadata, read_metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry, State, Version
 from rootdex.indexer.storage.store import Store
-
-Outcome = Literal["published", "unchanged", "rejected", "withdrawn", "superseded"]
-
-_LEAST_CLEAR_DROP = 0.02
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,20 @@ class WriteBack:
 @dataclass(frozen=True)
 class RefreshReport(WriteBack):
     outcome: Outcome
-    """What became of the new model. `rejected`: it was clearly worse. `withdrawn`: it is one that
-    was rolled back from. `superseded`: another refresh published first."""
+    """What became of the new model. `rejected`: it failed the check. `withdrawn`: it repeats one
+    that was rolled back from. `superseded`: another refresh published first."""
     dry_run: bool
     labelled: int
     holdout: int
     accuracy: float | None
     macro_f1: float | None
     previous_accuracy: float | None
+    """The live model's when it was trained, on the labels of that time."""
+    guess_accuracy: float | None
+    reason: Reason | None
+    """Why it was rejected."""
+    comparisons: list[Comparison]
+    """With the live model, and then with the best one if that is another."""
 
 
 def training_settings(metadata: Metadata, state: State, changes: dict[str, Any]) -> Settings:
@@ -61,15 +65,6 @@ def training_settings(metadata: Metadata, state: State, changes: dict[str, Any])
         base = base | {"word_lists": metadata.word_lists}
     usual = {"language": metadata.language, "word_lists": metadata.word_lists}
     return Settings.from_dict(usual | base | changes)
-
-
-def is_clearly_worse(new: Version, live: Version) -> bool:
-    """By two points, and by more than two standard errors, so that chance is not the cause."""
-    if new.accuracy is None or live.accuracy is None:
-        return False
-    pooled = (new.accuracy + live.accuracy) / 2
-    error = sqrt(pooled * (1 - pooled) / min(new.holdout, live.holdout))
-    return live.accuracy - new.accuracy > max(_LEAST_CLEAR_DROP, 2 * error)
 
 
 def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -> RefreshReport:
@@ -89,17 +84,20 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
             _apply_live_model(store, checkpoint, found)
         raise
     candidate, live = Version.of(model, store.metadata.word_lists), before.live_version
-    outcome = _judge(candidate, before, force)
+    verdict = Check(registry, before, found, spellings).judge(model, force)
+    outcome = verdict.outcome
 
     if dry_run:
-        used = model if live is None or outcome == "published" else registry.model(live.version)
+        used = model if outcome == "published" else registry.model(live.version) if live else None
         plan = _plan(found, Labeller(store.metadata, spellings, used))
-        written = _summary(found, plan, used.version)
+        written = _summary(found, plan, used.version if used else None)
     else:
         if outcome == "published" or force:
             with store.progress.task("Publishing"):
-                if registry.publish(model, before.live).live != model.version:
+                if registry.publish(model, before.live, verdict.is_best).live != model.version:
                     outcome = "superseded"
+        elif outcome == "unchanged" and live and model.record:
+            registry.supply_record(live.version, model.record)
         written = _apply_live_model(store, checkpoint, found, model)
     return RefreshReport(
         **vars(written),
@@ -110,6 +108,9 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
         accuracy=candidate.accuracy,
         macro_f1=candidate.macro_f1,
         previous_accuracy=live.accuracy if live else None,
+        guess_accuracy=guess_accuracy(model.report["holdout"]),
+        reason=verdict.reason,
+        comparisons=verdict.comparisons,
     )
 
 
@@ -142,16 +143,6 @@ def _apply_live_model(
         store = replace(store, metadata=metadata)
         return _apply_live_model(store, store.checkpoint(), scan_archive(store))
     return _summary(found, plan, state.live)
-
-
-def _judge(candidate: Version, state: State, force: bool) -> Outcome:
-    if candidate.version == state.live:
-        return "unchanged"
-    if force or state.live_version is None:
-        return "published"
-    if candidate.version in state.withdrawn:
-        return "withdrawn"
-    return "rejected" if is_clearly_worse(candidate, state.live_version) else "published"
 
 
 def _plan(found: ArchiveScan, labeller: Labeller) -> Plan:

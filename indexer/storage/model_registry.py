@@ -14,11 +14,13 @@ from rootdex.indexer.cluster import BulkResult
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.model_store import load_model, now, prune_models, save_model
+from rootdex.indexer.storage.record_store import load_record, record_name, save_record
 from rootdex.indexer.storage.side_index import SideIndex, replacing_action
 from rootdex.indexer.storage.store import Hit, Store, require_accepted
 
 if TYPE_CHECKING:
     from rootdex.classifier import Model
+    from rootdex.classifier.model.record import TrainingRecord
 
 KEPT_VERSIONS = 10
 _FORMAT = 2
@@ -58,6 +60,8 @@ class State:
     withdrawn: tuple[str, ...] = ()
     """Rolled back from. A scheduled refresh that arrives at one of these must not bring it back."""
     spellings: Spellings = field(default_factory=Spellings)
+    best: str | None = None
+    """The best so far. New models are held to it too, so that small losses cannot add up."""
 
     @property
     def live_version(self) -> Version | None:
@@ -89,22 +93,39 @@ class ModelRegistry:
     def model(self, version: str) -> "Model":
         return load_model(self._store, version)
 
-    def publish(self, model: "Model", replacing: str | None) -> State:
+    def record(self, version: str) -> "TrainingRecord | None":
+        return load_record(self._side, version)
+
+    def supply_record(self, version: str, record: "TrainingRecord") -> None:
+        """For a version that was stored without one."""
+        if self.record(version) is None:
+            save_record(self._side, version, record)
+            self.change(lambda state: replace(state, best=state.best or state.live))
+
+    def publish(self, model: "Model", replacing: str | None, is_best: bool = True) -> State:
         """Make `model` live, unless the live one is no longer `replacing`."""
         # Stored first, so that a crash leaves at worst a model that nothing points to.
         save_model(self._store, model)
+        if model.record:
+            save_record(self._side, model.version, model.record)
 
         def swap(state: State) -> State:
             if state.live != replacing or state.live == model.version:
                 return state
             others = [each for each in state.versions if each.version != model.version]
-            versions = (Version.of(model, self._store.metadata.word_lists), *others)[:KEPT_VERSIONS]
+            best = model.version if is_best else state.best
+            kept = sorted(others, key=lambda each: each.version != best)[: KEPT_VERSIONS - 1]
+            new = Version.of(model, self._store.metadata.word_lists)
+            versions = (new, *(each for each in others if each in kept))
             withdrawn = tuple(v.version for v in versions[1:] if v.version in state.withdrawn)
-            return replace(state, live=model.version, versions=versions, withdrawn=withdrawn)
+            return replace(
+                state, live=model.version, versions=versions, withdrawn=withdrawn, best=best
+            )
 
         state = self.change(swap)
         if len(state.versions) > 1:
-            prune_models(self._store, [each.version for each in state.versions])
+            names = [each.version for each in state.versions]
+            prune_models(self._store, [*names, *map(record_name, names)])
         return state
 
     def roll_back(self, version: str | None) -> State:
@@ -123,7 +144,12 @@ class ModelRegistry:
             if target not in kept:
                 raise RootdexError(f"Model {target} has just been dropped. Choose a later one.")
             unwanted = {*kept[: kept.index(target)], *latest.withdrawn} - {target}
-            return replace(latest, live=target, withdrawn=tuple(v for v in kept if v in unwanted))
+            withdrawn = tuple(v for v in kept if v in unwanted)
+            # Going back undoes the later models, and choosing a later one accepts it as it is.
+            stays = latest.best not in (None, *withdrawn) and target not in latest.withdrawn
+            return replace(
+                latest, live=target, withdrawn=withdrawn, best=latest.best if stays else target
+            )
 
         return self.change(swap)
 
@@ -135,7 +161,8 @@ class ModelRegistry:
             versions = tuple(Version(**each) for each in stored["versions"])
             opened = Spellings if "format" in stored else Spellings.from_format_1
             spellings = opened(**stored["spellings"])
-            state = State(stored["live"], versions, tuple(stored["withdrawn"]), spellings)
+            withdrawn = tuple(stored["withdrawn"])
+            state = State(stored["live"], versions, withdrawn, spellings, stored.get("best"))
         except (KeyError, TypeError) as error:
             raise RootdexError(
                 f"The list of models in {self._side.name} is not as rootdex wrote it. Delete that "

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.classifier.experiments.near_duplicates import story_numbers
 from rootdex.classifier.experiments.splits import Study
 from rootdex.classifier.training.corpus import Corpus
+from rootdex.classifier.training.near_duplicates import story_numbers
 from support.news import counts_and_labels, items_of, labelled
 
 

@@ -161,6 +161,25 @@ def test_repeats_and_reductions_do_not_leak_into_the_holdout(changes):
     assert model.report["holdout"]["accuracy"] < 0.6
 
 
+def test_near_copies_do_not_leak_into_the_holdout():
+    generator = random.Random(0)
+    stories = [
+        (" ".join(f"w{generator.randrange(30000)}" for _ in range(20)), generator.choice("xy"))
+        for _ in range(200)
+    ]
+    copies = [(f"{text} ek{number}", name) for text, name in stories for number in range(3)]
+    assert trained_on(items_of(*copies)).report["holdout"]["accuracy"] < 0.6
+
+
+def test_the_holdout_is_read_as_a_saved_model_reads_new_words():
+    """These roots are too short to be stems, so only morphology could place a new form."""
+    endings = ["de", "den", "ler", "lerde", "lerden", "imiz", "imizde", "iniz", "inizde", "leri"]
+    items = items_of(*((root + ending, root) for root in ("ev", "el") for ending in endings))
+    model = trained_on(items, strategy="lemma")
+    assert model.predict(["evde", "evimizden"]) == ["ev", None]
+    assert model.report["holdout"]["unanswered"] == len(items)
+
+
 def test_a_story_keeps_its_hash_and_fold():
     texts = ["Gol geldi, maç bitti.", "gol geldi maç bitti", "gol gol geldi maç bitti", ""]
     hashes = article_hashes(count_words("tr", texts, ["a", "b", "a", texts[0]]))[0]

@@ -7,8 +7,6 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.classifier import TooFewCategories
 from rootdex.indexer import Archive, Sizing
 from rootdex.indexer.cluster import Action, bulk
-from rootdex.indexer.jobs.refresh import is_clearly_worse
-from rootdex.indexer.storage.model_registry import Version
 from support.archives import (
     FOOTBALL,
     Dying,
@@ -71,16 +69,6 @@ def test_a_clearly_worse_model_is_kept_out_unless_forced(archive, cluster):
     assert archive.refresh(force=True).outcome == "published"
     assert live(archive) != good
     assert_labelled(archive)
-
-
-@pytest.mark.parametrize(
-    ("accuracy", "holdout", "worse"),
-    [(0.89, 10**6, False), (0.85, 50, False), (0.85, 1000, True), (0.95, 1000, False)],
-)
-def test_a_drop_is_clear_when_it_is_neither_small_nor_chance(accuracy, holdout, worse):
-    live = Version("a", "", holdout, holdout, 0.9, 0.9, {})
-    assert is_clearly_worse(replace(live, accuracy=accuracy), live) is worse
-    assert not is_clearly_worse(replace(live, accuracy=None, holdout=0), live)
 
 
 def test_other_clients_edits_get_their_roots_and_topic(archive, cluster):

@@ -14,7 +14,7 @@ LEAST_SHARED = 0.6
 # Comparing every pair would take quadratic time. A copy has its original's rarest words, so an
 # article is compared only with a few of the others that have two of them.
 _RARE_WORDS, _NEIGHBOURS = 10, 6
-_ENTRIES_AT_ONCE = 2_000_000
+_ROWS_AT_ONCE, _ENTRIES_AT_ONCE = 2000, 2_000_000
 _LEAST_FORMULAIC = 6
 
 
@@ -43,16 +43,24 @@ def _bodies(counts: WordCounts) -> CountMatrix:
     return csr_array(counts.text + counts.title.multiply(bare[:, None]))
 
 
-def _candidates(bodies: CountMatrix, df: Numbers) -> tuple[Numbers, Numbers]:
-    size = bodies.shape[0]
+def _rarest_words(bodies: CountMatrix, df: Numbers) -> tuple[Numbers, Numbers]:
+    """Each row's rarest words that another article has too, and the row of each."""
     repeated = df[bodies.indices] > 1
     words, offsets = bodies.indices[repeated], offsets_of(repeated)[bodies.indptr]
-    rows = np.repeat(np.arange(size), np.diff(offsets))
-    rarity = rows * (size + 1) + df[words]
+    rows = np.repeat(np.arange(bodies.shape[0]), np.diff(offsets))
+    rarity = rows << 32 | df[words]
     # Words as rare as the last one taken are taken too, so that their order plays no part.
     last = np.minimum(offsets[:-1] + _RARE_WORDS, offsets[1:]) - 1
     rare = rarity <= np.sort(rarity)[last[rows]]
-    words, rows = np.divmod(np.sort(words[rare].astype(np.int64) * size + rows[rare]), size)
+    return words[rare].astype(np.int64), rows[rare]
+
+
+def _candidates(bodies: CountMatrix, df: Numbers) -> tuple[Numbers, Numbers]:
+    size, keys = bodies.shape[0], []
+    for start in range(0, size, _ROWS_AT_ONCE):
+        words, rows = _rarest_words(bodies[start : start + _ROWS_AT_ONCE], df)
+        keys.append(words * size + rows + start)
+    words, rows = np.divmod(np.sort(np.concatenate(keys)), size)
     pairs = [
         (rows[:-gap] * size + rows[gap:])[words[:-gap] == words[gap:]]
         for gap in range(1, _NEIGHBOURS + 1)
@@ -69,7 +77,8 @@ def _shared(bodies: CountMatrix, weights: Doubles, one: Numbers, other: Numbers)
         np.asarray(bodies[some].minimum(bodies[others]) @ weights)
         for some, others in zip(np.split(one, ends), np.split(other, ends), strict=True)
     ]
-    shares: Doubles = 2 * np.hstack(common) / (sizes[one] + sizes[other])
+    # Rounded, since the sums follow the order of the words, which must not decide a tie.
+    shares: Doubles = np.round(2 * np.hstack(common) / (sizes[one] + sizes[other]), 9)
     return shares
 
 
