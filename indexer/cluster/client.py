@@ -5,8 +5,9 @@ do not pause, and do not tell whether an earlier attempt may have been carried o
 """
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import quote, urlencode
 
 import orjson
@@ -155,6 +156,12 @@ class Cluster:
         except Denied:
             self.request("GET", *path, **query)  # a reply to HEAD cannot name the missing right
         return True
+
+    def reporting_to(self, progress: Progress) -> Self:
+        """The same connection, with its notes going elsewhere."""
+        other = copy(self)
+        other._progress, other._noted = progress, set()
+        return other
 
     def note_once(self, message: str) -> None:
         """For a limit of this cluster, which a job may meet many times."""

@@ -98,7 +98,11 @@ def holds_model(store: Store, version: str) -> bool:
 
 def remove_pipelines(store: Store) -> None:
     """All of the archive's. Delete or detach its index first, which would reject every write."""
-    for name in installed_pipelines(store):
+    try:
+        names = list(installed_pipelines(store))
+    except PipelineRefused:
+        return  # a role that may not list them has installed none
+    for name in names:
         delete_pipeline(store, name)
 
 
