@@ -5,7 +5,7 @@ from .language import LANGUAGES as LANGUAGES, Language as Language, get_language
 from .runtime.files import replacing as replacing
 from .strategies.strategy import parse_strategies as parse_strategies
 from .strategies.token_filters import analysis_settings as analysis_settings
-from .text.markup import JOINING_PATTERN as JOINING_PATTERN, strip_markup as strip_markup
+from .text.markup import readable as readable, strip_markup as strip_markup
 from .text.scanner import split_words as split_words
 from .text.spans import word_spans as word_spans
 from .word_lists import WordLists as WordLists

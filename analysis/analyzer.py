@@ -1,12 +1,13 @@
 """Text to terms."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from rootdex.analysis.language import get_language
 from rootdex.analysis.morphology import Reading
 from rootdex.analysis.strategies.strategy import parse_strategies
+from rootdex.analysis.text.forms import Word, lower
 from rootdex.analysis.text.scanner import scan, split_words
 from rootdex.analysis.word_lists import WordLists
 
@@ -35,6 +36,27 @@ class Analyzer:
     def word_terms(self, words: Sequence[str]) -> list[list[str]]:
         """For each strategy, the term of each normalised word; empty where it is dropped."""
         return [each.terms(self.language, words, self.word_lists) for each in self.strategies]
+
+    def roots_of(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
+        """What written words are filed under: their terms, or else their own spelling."""
+        language = self.language
+        keys = [lower(language, word.spelling[len(word.head) :]) for word in words]
+        distinct = list(dict.fromkeys(keys))
+        terms = dict(zip(distinct, zip(*self.word_terms(distinct), strict=True), strict=True))
+        roots = []
+        for word, key in zip(words, keys, strict=True):
+            found = terms[key]
+            if word.is_coined or word.head or word.is_accented or len(found) > 1 or not found[0]:
+                found = (key,) if word.is_coined else tuple(filter(None, found)) or (key,)
+                accented = self._accented_roots() if word.is_accented else {}
+                head = lower(language, word.head)
+                found = tuple(dict.fromkeys(head + accented.get(term, term) for term in found))
+            roots.append(found)
+        return roots
+
+    def _accented_roots(self) -> Mapping[str, str]:
+        load = self.language.load_morphology
+        return load().accented_roots() if load else {}
 
     def terms(self, text: str) -> list[str]:
         return self.terms_of([text])[0]

@@ -1,6 +1,6 @@
 """A language as data, and the registry of languages."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -35,6 +35,13 @@ class Language:
     """Gives the same object each time. A language without one has `surface` and `snowball`."""
     hyphen_endings: frozenset[str] = frozenset()
     """Case endings that are written after a hyphen, as in `EAJ-ren`, and are not words."""
+    apostrophe_endings: frozenset[str] = frozenset()
+    """How the endings begin that are written after an apostrophe, as in `Ankara'da`."""
+    name_endings: Callable[[str], Container[str]] | None = None
+    """From a name's stem to the endings that are written straight after it, as in `Trumpi`.
+    None where an apostrophe is the rule."""
+    number_words: frozenset[str] = frozenset()
+    """Stop words that a search still has to match."""
     writes_year_first: bool = False
     """Whether 24/02/03 may be a day of 2024."""
 

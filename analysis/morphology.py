@@ -1,6 +1,6 @@
 """What a language's morphology gives to the strategies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 WordClass = Literal["noun", "name", "acronym", "verb", "adjective", "other"]
@@ -19,6 +19,12 @@ class Morphology(Protocol):
 
     def lemmas(self, words: Sequence[str]) -> list[Reading]:
         """The first of each word's readings, which may be cheaper to find than all of them."""
+
+    def listed_names(self) -> Container[str]:
+        """The names and acronyms of the lexicon, also those that are common words too."""
+
+    def accented_roots(self) -> Mapping[str, str]:
+        """Where an accent that normalisation drops makes another word: `kâr` for kar."""
 
     # Stock filters cannot run a grammar. They look a word up, or else take its longest stem
     # that leaves a listed ending. These three say what to list.

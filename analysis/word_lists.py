@@ -1,7 +1,7 @@
 """A user's own stop words, protected words and roots."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from rootdex.analysis.errors import RootdexError
@@ -44,6 +44,12 @@ class WordLists:
             tuple(sorted(set(map(normalised, stop)))),
             tuple(sorted(set(map(normalised, protected)))),
             tuple(sorted(roots.items())),
+        )
+
+    def over(self, earlier: "WordLists") -> "WordLists":
+        """These lists, and the earlier ones in place of those that are empty."""
+        return WordLists(
+            *(own or other for own, other in zip(astuple(self), astuple(earlier), strict=True))
         )
 
     def roots(self) -> dict[str, str]:

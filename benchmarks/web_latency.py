@@ -1,4 +1,4 @@
-"""Latency of /api/search, beside the same query sent straight to the cluster.
+"""Latency of /api/search, beside a plain `match` with one aggregation, sent to the cluster.
 
     python -m benchmarks.web_latency DATA_FOLDER [--url URL] [--index NAME] [--queries N]
 
@@ -27,14 +27,11 @@ from uuid import uuid4
 
 import orjson
 
-from rootdex.indexer import Archive, Query, read_articles
-from rootdex.indexer.schema.metadata import read_metadata
-from rootdex.indexer.schema.spellings import Spellings
-from rootdex.indexer.search.searching import search_body
+from rootdex.indexer import Archive, read_articles
 
 CLIENTS = 32
 WARM_UP_ROUNDS = 2
-TARGET_RATIO = 1.5
+TARGET_RATIO = 2
 
 
 class Call(NamedTuple):
@@ -151,8 +148,9 @@ def main() -> None:
     files = [arguments.data / "tr-news" / f"{part}.jsonl.gz" for part in ("train", "dev")]
     queries = queries_from(files[1], arguments.queries)
     with archive_of(files, arguments.url, arguments.index) as archive, served(archive) as url:
-        metadata = read_metadata(archive.cluster, archive.name)
-        bodies = (orjson.dumps(search_body(metadata, Spellings(), Query(each))) for each in queries)
+        topics = {"topic": {"terms": {"field": "topic"}}}
+        plain = ({"query": {"match": {"text": each}}, "aggs": topics} for each in queries)
+        bodies = map(orjson.dumps, plain)
         urls, names = [url, archive.cluster.urls[0]], ["/api/search", "direct"]
         calls = [
             [Call(f"/api/search?{urlencode({'q': each})}") for each in queries],

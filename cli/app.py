@@ -2,26 +2,49 @@
 
 import gc
 import io
+import re
 import sys
 from importlib import import_module
+from itertools import pairwise
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from rootdex.analysis import RootdexError
 from rootdex.cli.console import tell
 from rootdex.cli.options.groups import with_option_groups
 
+_EXCLUDED = re.compile(r"-[^-].")
 # Each module has COMMANDS: functions, or typer groups, in the order that help lists them.
 SECTIONS = {
     "archive": "Archive",
     "search": "Archive",
     "serve": "Archive",
     "housekeeping": "Housekeeping",
+    "words": "Housekeeping",
     "node": "Housekeeping",
     "model_files": "Models and analysis, with no server",
     "experiments": "Models and analysis, with no server",
     "analysis": "Models and analysis, with no server",
 }
+
+
+class _Command(TyperCommand):
+    def parse_args(self, context: Any, words: list[str]) -> list[str]:
+        """In a query, `-iran` excludes a word. It would otherwise be read as `-i ran`."""
+        if any(parameter.metavar == "QUERY" for parameter in self.params):
+            takes_value = {
+                name
+                for each in self.params
+                if not getattr(each, "is_flag", True)
+                for name in each.opts
+            }
+            words = [
+                f" {word}" if _EXCLUDED.match(word) and before not in takes_value else word
+                for before, word in pairwise(["", *words])
+            ]
+        return super().parse_args(context, words)
 
 
 def build_app() -> typer.Typer:
@@ -37,7 +60,7 @@ def build_app() -> typer.Typer:
             if isinstance(command, typer.Typer):
                 app.add_typer(command, rich_help_panel=section)
             else:
-                app.command(rich_help_panel=section)(with_option_groups(command))
+                app.command(cls=_Command, rich_help_panel=section)(with_option_groups(command))
     return app
 
 

@@ -13,7 +13,21 @@ if TYPE_CHECKING:
 
 
 def show_search(result: "SearchResult") -> None:
+    if result["relaxed"]:
+        show("No article has every word. These are the nearest.")
     show(f"{result['total']:,} article{'' if result['total'] == 1 else 's'}")
+    if result["unmatched"]:
+        show(f"In no article: {', '.join(result['unmatched'])}")
+    if result["suggestion"]:
+        show(f"Did you mean: {result['suggestion'].strip()}")
+    for each in result["readings"]:
+        synonyms = "".join(f", or {synonym}" for synonym in each["synonyms"])
+        others = "".join(
+            f"; for the {other['kind']} {other['taken_as']}, search {other['query'].strip()}"
+            for other in each["others"]
+        )
+        taken = "" if each["kind"] == "stop word" else f" {each['taken_as']}"
+        show(f"{each['word']}: {each['kind']}{taken}{synonyms}{others}")
     counts = [f"{name} {count:,}" for name, count in result["facets"]["topic"].items()]
     if result["uncategorised"]:
         counts.append(f"(no category) {result['uncategorised']:,}")

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,8 @@ from rootdex.indexer.schema.documents import StoredArticle, shown
 from rootdex.indexer.schema.mappings import Sizing
 from rootdex.indexer.schema.metadata import check_name, read_metadata
 from rootdex.indexer.search import searching
+from rootdex.indexer.search.marks import Marker, Span
+from rootdex.indexer.search.matching import Matcher, Searchable
 from rootdex.indexer.search.query import Query
 from rootdex.indexer.search.results import SearchResult
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
@@ -51,6 +53,7 @@ class Archive:
         self.progress = progress or Progress()
         self.cluster = cluster if isinstance(cluster, Cluster) else connect(cluster, self.progress)
         self._seen: tuple[float, Store, State] | None = None
+        self._for_search: Searchable | None = None
         self._model: Model | None = None
         self._doubts: tuple[str | None, Future[list[Doubt]]] | None = None
         self._loading, self._reviewing = threading.Lock(), threading.Lock()
@@ -105,16 +108,23 @@ class Archive:
 
     def search(self, query: Query | str = "", **options: Any) -> SearchResult:
         """`total`, `hits` and `facets`. With a string, `options` are the rest of its `Query`."""
-        store, state = self._recent()
         asked = query if isinstance(query, Query) else Query(query, **options)
-        return searching.search(store, state.spellings, asked)
+        return searching.search(self._searchable(), self._recent()[1].spellings, asked)
+
+    def matches(self, query: str, title: str, text: str) -> tuple[list[Span], list[Span]]:
+        """Where a query matches in a title and in a text that have no markup."""
+        meaning = Matcher(self._searchable(), Query(query)).meaning
+        meaning.lookup.learn([title, text])
+        meaning.update()
+        marker = Marker(meaning)
+        return marker.spans(title, is_title=True), marker.spans(text)
 
     def export(self, query: Query | None = None) -> Iterator[StoredArticle]:
         """Every article that the search finds, as records that `index` reads back."""
         store = self._open()
         store.make_searchable()
         clause = searching.matching(
-            store.metadata, ModelRegistry(store).state().spellings, query or Query()
+            Searchable.of(store), ModelRegistry(store).state().spellings, query or Query()
         )
         with self.progress.task("Exporting", store.count(clause)) as advance:
             for page in store.read(query=clause):
@@ -276,14 +286,40 @@ class Archive:
         word_lists: WordLists | None = None,
         sizing: Sizing | None = None,
         replace_index: bool = False,
+        emptied: Collection[str] = (),
     ) -> "RebuildReport":
-        """Analyse every article anew into another index, and swap it in."""
+        """Analyse every article anew into another index, and swap it in.
+
+        A list that is empty in `word_lists` stays as it is, unless it is named in `emptied`.
+        """
         from rootdex.indexer.jobs.rebuild.rebuild import rebuild
 
+        store = self._open()
+        lists = (word_lists or WordLists()).over(store.metadata.word_lists)
+        lists = replace(lists, **dict.fromkeys(emptied, ()))
         try:
-            return rebuild(self._open(), strategy, word_lists, sizing or Sizing(), replace_index)
+            return rebuild(store, strategy, lists, sizing or Sizing(), replace_index)
         finally:
             self._seen = None
+
+    def words(self) -> dict[str, list[str]]:
+        """The lists `stop`, `protected`, `overrides` and `synonyms`."""
+        from rootdex.indexer.jobs.words import listed_words
+
+        return listed_words(self._open())
+
+    def change_words(self, name: str, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
+        """Synonyms apply at once. A change to another list rebuilds the index."""
+        from rootdex.indexer.jobs.words import change_synonyms, changed_lists
+
+        store, (add, remove) = (
+            self._open(),
+            ([e] if isinstance(e, str) else e for e in (add, remove)),
+        )
+        if name == "synonyms":
+            change_synonyms(store, add, remove)
+        elif (lists := changed_lists(store, name, add, remove)) != store.metadata.word_lists:
+            self.rebuild(word_lists=lists, emptied=() if getattr(lists, name) else (name,))
 
     def _open(self) -> Store:
         self._seen = None
@@ -293,6 +329,12 @@ class Archive:
         from rootdex.indexer.jobs.upgrade import upgraded
 
         return upgraded(self._open())
+
+    def _searchable(self) -> Searchable:
+        store, kept = self._recent()[0], self._for_search
+        if kept is None or kept.store is not store:
+            kept = self._for_search = Searchable.of(store)
+        return kept
 
     def _recent(self) -> tuple[Store, State]:
         seen = self._seen

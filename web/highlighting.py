@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rootdex.analysis import Analyzer, split_words
+from rootdex.analysis import get_language
 from rootdex.classifier import Explanation
 from rootdex.indexer import Archive
 from rootdex.web.readable_text import MarkedText
@@ -46,9 +46,9 @@ class Highlighted:
 def highlight(
     archive: Archive, text: str, title: str = "", query: str = "", explained: bool = True
 ) -> Highlighted:
-    analyzer, model = archive.analyzer(), archive.model()
+    language, model = get_language(archive.language), archive.model()
     explanation = archive.explain(text, title, _TERMS) if model and explained else None
-    heading, body = MarkedText(analyzer.language, title), MarkedText(analyzer.language, text)
+    heading, body = MarkedText(language, title), MarkedText(language, text)
     spellings = heading.spellings() | body.spellings()
 
     reasons = _reasons(explanation) if explanation else []
@@ -59,10 +59,10 @@ def highlight(
         for word in words
     }
     reasons = [Reason([spellings.get(w, w) for w in words], weight) for words, weight in reasons]
-    matches = _forms_of(analyzer, query, list(spellings)) if query else []
-    styles |= {word: f"{styles.get(word, '')} match".strip() for word in matches}
-    marked_title = Markup(" ").join(heading.paragraphs(styles))
-    return Highlighted(marked_title, body.paragraphs(styles), explanation, reasons, bool(matches))
+    in_title, in_text = archive.matches(query, heading.text, body.text) if query else ([], [])
+    marked_title = Markup(" ").join(heading.paragraphs(styles, in_title))
+    paragraphs = body.paragraphs(styles, in_text)
+    return Highlighted(marked_title, paragraphs, explanation, reasons, bool(in_title or in_text))
 
 
 def _reasons(explanation: Explanation) -> list[Reason]:
@@ -77,15 +77,3 @@ def _reasons(explanation: Explanation) -> list[Reason]:
     merged.sort(key=lambda reason: -reason.weight)
     against = [reason for reason in merged if reason.weight < 0][-_REASONS_AGAINST:]
     return [reason for reason in merged if reason.weight > 0][:_REASONS_FOR] + against
-
-
-def _forms_of(analyzer: Analyzer, query: str, words: list[str]) -> list[str]:
-    """Those of `words` that share a term with the query."""
-    asked = split_words(analyzer.language, query)
-    telling = [word for word in asked if word not in analyzer.language.stop_words] or asked
-    found = []
-    for terms in analyzer.word_terms([*telling, *words]):
-        wanted = set(terms[: len(telling)]) - {""}
-        own = zip(words, terms[len(telling) :], strict=True)
-        found += [word for word, term in own if term in wanted]
-    return found

@@ -7,26 +7,11 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup, escape
 
-from rootdex.analysis import JOINING_PATTERN, Language, strip_markup, word_spans
+from rootdex.analysis import Language, readable, word_spans
 
-# Tags that only format the text go. Any other stays in view, so that nothing is hidden.
-_INLINE_TAG = re.compile(JOINING_PATTERN, re.ASCII)
-_BLOCK_TAG = re.compile(
-    r"</?(?:p|br|div|h[1-6]|hr|[ou]l|li|blockquote|table|tbody|t[dhr])(?:\s[^<>]*+|/)?>", re.I
-)
-_ENTITY = re.compile(r"&(?:amp;)?#?\w{1,8};")
-_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-# Windows text that was once read as Latin-1 has control codes for its punctuation.
-_MEANT = {chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
 _LOOSE_START = re.compile(r"^[\s.,;:!?)”…]+")
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}|[{_OPEN}{_CLOSE}]")
-
-
-def readable(text: str) -> str:
-    text = _BLOCK_TAG.sub("\n", _INLINE_TAG.sub("", text))
-    text = _ENTITY.sub(lambda entity: strip_markup(entity[0]), text)
-    return _UNPRINTABLE.sub(lambda code: _MEANT.get(code[0], " "), text).strip()
 
 
 def opening(text: str, length: int) -> str:
@@ -61,23 +46,27 @@ class MarkedText:
     """A readable text in which words can be found and marked."""
 
     def __init__(self, language: Language, text: str) -> None:
-        self._text = readable(text)
-        self._spans = word_spans(language, self._text)
+        self.text = readable(text)
+        self._spans = word_spans(language, self.text)
 
     def spellings(self) -> dict[str, str]:
         """How each normalised word is first written."""
-        return {word: self._text[start:end] for start, end, word in reversed(self._spans)}
+        return {word: self.text[start:end] for start, end, word in reversed(self._spans)}
 
-    def paragraphs(self, styles: Mapping[str, str]) -> list[Markup]:
-        """`styles` has the CSS classes of the words to mark."""
+    def paragraphs(
+        self, styles: Mapping[str, str], matches: Sequence[tuple[int, int]] = ()
+    ) -> list[Markup]:
+        """`styles` has the CSS classes of the words to mark, and `matches` a query's places."""
         parts, done = [], 0
+        matched = {at for start, end in matches for at in range(start, end)}
         for start, end, word in self._spans:
-            if word in styles and start >= done:
+            style = f"{styles.get(word, '')} {'match' if start in matched else ''}".strip()
+            if style and start >= done:
                 mark = Markup('<mark class="{}">{}</mark>')
-                parts.append(escape(self._text[done:start]))
-                parts.append(mark.format(styles[word], self._text[start:end]))
+                parts.append(escape(self.text[done:start]))
+                parts.append(mark.format(style, self.text[start:end]))
                 done = end
-        whole = "".join([*parts, escape(self._text[done:])])
+        whole = "".join([*parts, escape(self.text[done:])])
         return [Markup(line) for line in re.split(r"[\r\n]", whole) if line.strip()]
 
 

@@ -36,7 +36,7 @@ Served = Annotated[Archive, Depends(_archive_of)]
 class Filters(BaseModel):
     """The part of a search that the page and the API share. A form sends blanks for none."""
 
-    q: str = Field("", description='Words and "quoted phrases". With none, all articles.')
+    q: str = Field("", description='Words, "phrases" and operators. With none, all articles.')
     category: list[str] = Field([], description="Only this category. Repeat for more.")
     date_from: str = Field("", alias="from", description="2025-07-23, 2025-07 or 2025.")
     date_to: str = Field("", alias="to", description="The last day, month or year.")
@@ -45,6 +45,7 @@ class Filters(BaseModel):
     sort: Literal["relevance", "newest", "oldest", "confidence"] = Field(
         "relevance", description="`confidence` puts the least certain first."
     )
+    match: Literal["all", "any"] = Field("all", description="Whether every word is needed.")
     after: str = Field("", description="A result's `next`, for the page after it.")
     before: str = Field("", description="A result's `previous`, for the page before it.")
 
@@ -61,6 +62,7 @@ class Filters(BaseModel):
             self.after or None,
             self.before or None,
             facets,
+            self.match,
         )
 
 

@@ -1,5 +1,6 @@
 """Basque."""
 
+from collections.abc import Container
 from functools import cache
 from importlib import import_module
 
@@ -12,6 +13,12 @@ from rootdex.analysis.morphology import Morphology
 def _morphology() -> Morphology:
     morphology: Morphology = import_module(f"{__name__}.morphology").load()
     return morphology
+
+
+def _name_endings(stem: str) -> Container[str]:
+    from rootdex.analysis.basque.declension import usual_name_endings
+
+    return usual_name_endings(stem[-1])
 
 
 LANGUAGE = Language(
@@ -40,5 +47,7 @@ LANGUAGE = Language(
     analysis_version=2,
     load_morphology=_morphology,
     hyphen_endings=HYPHEN_ENDINGS,
+    apostrophe_endings=HYPHEN_ENDINGS,
+    name_endings=_name_endings,
     writes_year_first=True,
 )  # fmt: skip

@@ -5,6 +5,7 @@ factor of three. The costs are estimates from the grammar, not counts from a cor
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 Endings = Mapping[str, int]
@@ -148,3 +149,19 @@ _SPOKEN = cheapest(NAME.vowel, NAME.consonant, after("", AFTER_CONSONANT, 1))
 ACRONYM = Shapes(NAME.vowel, _SPOKEN, _SPOKEN)
 _PLACE_AND_DEGREE = declined(costs(":0 ko:2 go:2 tik:3 dik:3 danik:5 ago:3 xe:5 egi:5 rako:4 ra:5"))
 ADVERB = Shapes(_PLACE_AND_DEGREE, _PLACE_AND_DEGREE, _PLACE_AND_DEGREE)
+
+_DEAREST_USUAL_NAME_ENDING = 7
+
+
+@cache
+def usual_name_endings(last_letter: str) -> frozenset[str]:
+    """A final r may double, and a final y or w be heard as a vowel or not."""
+    tables = [NAME.after(last_letter)]
+    tables += [NAME.doubling] if last_letter == "r" else []
+    tables += [NAME.vowel, NAME.consonant] if last_letter in "yw" else []
+    return frozenset(
+        ending
+        for table in tables
+        for ending, cost in table.items()
+        if cost <= _DEAREST_USUAL_NAME_ENDING
+    )

@@ -1,6 +1,6 @@
 """Basque analysis: the cheapest ways to split a word into a known stem and one of its endings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
@@ -29,7 +29,9 @@ class BasqueMorphology:
     """Analysis changes no state, so threads can share it."""
 
     def __init__(self, word_list: Path) -> None:
-        self._lexicon = build_lexicon(read_word_list(word_list))
+        words = read_word_list(word_list)
+        self._lexicon = build_lexicon(words)
+        self._names = frozenset(words["name"] + words["acronym"])
         self._guess = Guesser(self._lexicon).guess
 
     def readings(self, words: Sequence[str]) -> list[tuple[Reading, ...]]:
@@ -55,6 +57,12 @@ class BasqueMorphology:
             if not place or (cost <= found[0][0] + _MARGIN and _is_second_choice(stem, paradigm))
         )
         return tuple(dict.fromkeys(plausible))
+
+    def listed_names(self) -> Container[str]:
+        return self._names
+
+    def accented_roots(self) -> Mapping[str, str]:
+        return {}
 
     def stems(self) -> Mapping[str, Reading]:
         return self._stems

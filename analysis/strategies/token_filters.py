@@ -13,8 +13,12 @@ from rootdex.analysis.strategies.steps import BASES, CUTS, Filter, replacing
 from rootdex.analysis.strategies.strategy import Strategy
 from rootdex.analysis.text import markup
 from rootdex.analysis.text.alphabet import MAX_WORD_LENGTH, alphabet_of, has_dotless_i, word_pattern
+from rootdex.analysis.text.forms import JAVA_FORM_PATTERN
 
 ANALYZER_NAME = "rootdex"
+FORMS_ANALYZER = f"{ANALYZER_NAME}_forms"
+CHOICES_ANALYZER = f"{ANALYZER_NAME}_choices"
+"""For queries: reads `a|b c|d` as two places in a phrase, each with two forms that may fill it."""
 MAX_BYTES = 5_000_000
 _FIXED_BYTES = 250_000  # for the character tables, the stop lists and the layout
 
@@ -75,6 +79,31 @@ def analysis_settings(analyzer: Analyzer, vocabulary: Sequence[str] = ()) -> dic
             "need the lexicon, or shorten the word lists."
         )
     return settings
+
+
+def with_form_analyzers(settings: dict[str, Any]) -> dict[str, Any]:
+    """`analysis_settings`, and the analyzers of the fields that hold words as written."""
+    rules = [f"{_escaped(old)}=>{_escaped(new)}" for old, new in markup.LEFTOVER_ENTITIES.items()]
+    markup_filters = [*list(settings["char_filter"])[:-1], FORMS_ANALYZER]
+    added = {
+        "char_filter": {FORMS_ANALYZER: {"type": "mapping", "mappings": rules}},
+        "tokenizer": {
+            FORMS_ANALYZER: {"type": "pattern", "pattern": JAVA_FORM_PATTERN, "group": 0},
+            CHOICES_ANALYZER: {"type": "pattern", "pattern": " "},
+        },
+        "filter": {
+            CHOICES_ANALYZER: {
+                "type": "pattern_capture",
+                "patterns": ["([^|]+)"],
+                "preserve_original": False,
+            }
+        },
+        "analyzer": {
+            FORMS_ANALYZER: {"char_filter": markup_filters, "tokenizer": FORMS_ANALYZER},
+            CHOICES_ANALYZER: {"tokenizer": CHOICES_ANALYZER, "filter": [CHOICES_ANALYZER]},
+        },
+    }
+    return {kind: settings[kind] | definitions for kind, definitions in added.items()}
 
 
 def _strategy_filters(

@@ -20,9 +20,9 @@ OTHER, DIGIT, UPPER, LOWER = range(4)
 """Kinds of character. Letters with no case count as LOWER."""
 
 # Closing quotes too, since a suffix follows them in the same way: "Yol"un.
-_APOSTROPHES = '’‘‛´`ʼʻʹʾʿˈ′＇"”»'
-_HYPHENS = "\u2010\u2011"
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+APOSTROPHES = '’‘‛´`ʼʻʹʾʿˈ′＇"”»'
+HYPHENS = "\u2010\u2011"
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _MARKS = (range(0x300, 0x370), range(0x64B, 0x653), range(0x202A, 0x202F), range(0x2066, 0x206A))
 _FOLDED_BLOCKS = (
     range(0xAA, 0x2B9), range(0x386, 0x500), range(0x1D00, 0x1DC0), range(0x1E00, 0x1F00),
@@ -96,7 +96,7 @@ def _rewrites(language: Language) -> dict[str, str]:
         composed = unicodedata.normalize("NFC", base + _LOOKALIKE_MARKS.get(mark, mark))
         return composed if composed in own else base
 
-    rewrites = {chr(code): "" for code in chain(*_MARKS)} | dict.fromkeys(_INVISIBLE, "")
+    rewrites = {chr(code): "" for code in chain(*_MARKS)} | dict.fromkeys(INVISIBLE, "")
     for character in map(chr, chain(*_FOLDED_BLOCKS)):
         parts = unicodedata.normalize("NFKD", character)
         if len(parts) > 1 and unicodedata.combining(parts[1]) and character.isalpha():
@@ -108,7 +108,7 @@ def _rewrites(language: Language) -> dict[str, str]:
             plain = "".join(part if part in own else _plain_letter(part) for part in parts)
             if plain != character:
                 rewrites[character] = plain
-    rewrites |= dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_HYPHENS, "-")
+    rewrites |= dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-")
     # Windows text that was once read as Latin-1 has control codes for its punctuation.
     for code in range(0x80, 0xA0):
         if (meant := bytes([code]).decode("cp1252", "ignore")) in rewrites:
@@ -120,7 +120,7 @@ def _plain_letter(character: str) -> str:
     """A Latin letter as ASCII. Other scripts stay, and marks go."""
     if character.isascii():
         return character
-    if not character.isalpha() or character in _APOSTROPHES:
+    if not character.isalpha() or character in APOSTROPHES:
         return ""
     name = unicodedata.name(character.lower()[0], "")
     if not name.startswith("LATIN"):

@@ -51,3 +51,19 @@ def _decode(entity: re.Match[str]) -> str:
     decimal, hexadecimal, name = entity.groups()
     code = _HTML4.get(name) if name else int(decimal) if decimal else int(hexadecimal, 16)
     return entity[0] if code is None or code > 0x10FFFF else chr(code)
+
+
+_BLOCK_TAG = re.compile(
+    r"</?(?:p|br|div|h[1-6]|hr|[ou]l|li|blockquote|table|tbody|t[dhr])(?:\s[^<>]*+|/)?>", re.I
+)
+_ANY_ENTITY = re.compile(r"&(?:amp;)?#?\w{1,8};")
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+# Windows text that was once read as Latin-1 has control codes for its punctuation.
+_MEANT = {chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+
+
+def readable(text: str) -> str:
+    """For people. Tags that only format the text go, and any other stays, so nothing is hidden."""
+    text = _BLOCK_TAG.sub("\n", _JOINING.sub("", text))
+    text = _ANY_ENTITY.sub(lambda entity: strip_markup(entity[0]), text)
+    return _UNPRINTABLE.sub(lambda code: _MEANT.get(code[0], " "), text).strip()

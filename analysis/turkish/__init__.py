@@ -2,7 +2,8 @@
 
 from rootdex.analysis.language import Language
 from rootdex.analysis.morphology import Morphology
-from rootdex.analysis.turkish.stop_words import STOP_WORDS
+from rootdex.analysis.turkish.name_endings import APOSTROPHE_ENDINGS
+from rootdex.analysis.turkish.stop_words import NUMBER_WORDS, STOP_WORDS
 
 
 def _morphology() -> Morphology:
@@ -37,4 +38,6 @@ LANGUAGE = Language(
     model_strategy="surface,surface+first5",
     analysis_version=2,
     load_morphology=_morphology,
+    apostrophe_endings=APOSTROPHE_ENDINGS,
+    number_words=NUMBER_WORDS,
 )  # fmt: skip

@@ -27,6 +27,7 @@ _NUMBERS = """
     yüz bin milyon milyar trilyon
 """
 
+NUMBER_WORDS = frozenset(_NUMBERS.split())
 STOP_WORDS = frozenset(
     word
     for group in (

@@ -102,14 +102,14 @@ def refresh(
     training: TrainingOptions,
     cluster: ClusterOptions,
     force: Annotated[
-        bool, typer.Option("--force", help="Publish the new model even if it scores worse.")
+        bool, typer.Option("--force", help="Publish the new model without the check.")
     ] = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Train on the editors' categories, check the model, publish it and relabel the archive.
 
-    Exits with 4 if the new model was clearly worse and the live one was kept.
+    Exits with 4 if the new model failed the check and was not published.
 
     Example: rootdex refresh --index news
     """
@@ -184,7 +184,11 @@ def rebuild(
     # As for Ctrl-C, so that `timeout` or a stopping container leaves no write block behind.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     report = archive.rebuild(
-        strategy, word_lists=lists, sizing=sizing.sizing(), replace_index=replace
+        strategy,
+        word_lists=lists,
+        sizing=sizing.sizing(),
+        replace_index=replace,
+        emptied=word_lists.emptied(lists),
     )
     if as_json:
         return show_json(asdict(report))

@@ -38,17 +38,31 @@ class FilterOptions:
         str | None, typer.Option(metavar="editor|model", help="Who set the category.")
     ] = None
 
+    match: Annotated[
+        str, typer.Option(metavar="all|any", help="Whether an article needs every word.")
+    ] = "all"
+
     def query(self, text: str) -> "Query":
         from rootdex.indexer import Query, parse_where
 
         where = tuple(map(parse_where, self.where or ()))
         categories = tuple(self.category or ())
-        return Query(text, categories, self.date_from, self.date_to, where, self.labelled_by)
+        return Query(
+            text,
+            categories,
+            self.date_from,
+            self.date_to,
+            where,
+            self.labelled_by,
+            match=self.match,
+        )
 
 
 Words = Annotated[
     list[str] | None,
-    typer.Argument(metavar="QUERY", help='Words and "quoted phrases". With none, all articles.'),
+    typer.Argument(
+        metavar="QUERY", help='Words, "phrases", -excluded, OR, word*. With none, all articles.'
+    ),
 ]
 
 

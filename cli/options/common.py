@@ -41,6 +41,15 @@ class WordListOptions:
         files = (self.stop_words, self.protected_words, self.overrides)
         return read_word_lists(language, *files) if any(files) else None
 
+    def emptied(self, lists: "WordLists | None") -> list[str]:
+        """The lists whose file has no entry."""
+        files = {
+            "stop": self.stop_words,
+            "protected": self.protected_words,
+            "overrides": self.overrides,
+        }
+        return [name for name, path in files.items() if path and not getattr(lists, name)]
+
 
 def check_output(output: Path, option_name: str, inputs: list[str]) -> None:
     if output.is_dir():

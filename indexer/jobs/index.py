@@ -15,8 +15,9 @@ from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Cluster, Conflict
 from rootdex.indexer.counting import batches, count_articles
 from rootdex.indexer.ingest.pipelines import install_labelling, install_outer
+from rootdex.indexer.jobs.check import first_model
 from rootdex.indexer.jobs.index_options import IndexOptions
-from rootdex.indexer.jobs.index_writes import Prepared, Written, write_batch
+from rootdex.indexer.jobs.index_writes import Prepared, Written, with_new_text, write_batch
 from rootdex.indexer.jobs.upgrade import upgraded
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.documents import Answer, source_of
@@ -25,8 +26,10 @@ from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import NoSuchArchive, await_replicas, read_metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
+from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import map_ahead
 
+_ARTICLES_A_FLUSH = 8000
 _SPOOLED_IN_MEMORY = 128 * 2**20
 # An idle shard refreshes only when it is searched. Unlike turning refreshes off for the first
 # load, that hides nothing from searches if the run is killed.
@@ -64,7 +67,6 @@ def index_articles(
     with ExitStack() as stack:
         if state.live:
             model: Model | None = ModelRegistry(store).model(state.live)
-            pending = batches(articles)
         else:
             # Training needs all the articles before the first is written, and a pipe cannot be
             # read twice.
@@ -72,7 +74,7 @@ def index_articles(
             counts, labels = count_articles(
                 store.metadata.language, _spooling(articles, spool), store.progress
             )
-            pending, total = _spooled(spool), len(labels)
+            articles, total = _spooled(spool), len(labels)
             store, model = _prepare(store, counts, labels, settings, create, report)
             state = ModelRegistry(store).state()
             if model:
@@ -80,6 +82,7 @@ def index_articles(
             del counts
 
         labeller = Labeller(store.metadata, state.spellings, model)
+        pending = _with_forms_stored(store, articles, maybe_stored=create is None)
         prepared = (_prepared(labeller, batch, answers) for batch in pending)
         with store.progress.task("Indexing", total) as advance:
             for done in map_ahead(
@@ -115,6 +118,7 @@ def _prepare(
         created = background.submit(_create, store, counts, create) if create else None
         try:
             model = train(counts, list(map(spellings.topics, labels)), settings)
+            model = first_model(model, store.progress)
         except TooFewCategories as error:
             if any(labels):
                 store.progress.note(f"Indexing with no model. {error}")
@@ -136,10 +140,27 @@ def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
     # An index whose pipeline is missing rejects every write.
     install_labelling(store)
     install_outer(store)
+    StoredVocabulary(store).create()
     with suppress(Conflict):  # another run has just made it, and its articles are welcome too
         store.cluster.request("PUT", metadata.index, body=body)
     await_replicas(store.cluster, metadata.index)
     return replace(store, metadata=read_metadata(store.cluster, metadata.name))
+
+
+def _with_forms_stored(
+    store: Store, articles: Iterable[Article], maybe_stored: bool
+) -> Iterator[list[Article]]:
+    """Batches whose forms the vocabulary has, so that a killed run leaves none unfindable."""
+    vocabulary = StoredVocabulary(store)
+
+    def learn(group: list[Article]) -> list[Article]:
+        if store.metadata.is_current:
+            vocabulary.count(with_new_text(store, group) if maybe_stored else group)
+            vocabulary.flush()
+        return group
+
+    for group in map_ahead(learn, batches(articles, _ARTICLES_A_FLUSH), threads=1):
+        yield from batches(group)
 
 
 def _learn_spellings(store: Store, labels: Sequence[Sequence[str]]) -> None:
@@ -170,8 +191,8 @@ def _spooling(articles: Iterable[Article], spool: IO[bytes]) -> Iterator[Article
         yield from batch
 
 
-def _spooled(spool: IO[bytes]) -> Iterator[list[Article]]:
+def _spooled(spool: IO[bytes]) -> Iterator[Article]:
     end = spool.tell()
     spool.seek(0)
     while spool.tell() < end:
-        yield pickle.load(spool)
+        yield from pickle.load(spool)

@@ -66,7 +66,9 @@ class IndexOptions:
         own = metadata.analyzer and metadata.analyzer.strategies
         if (
             (self.strategy and parse_strategies(self.strategy) != own)
-            or self.word_lists not in (None, metadata.word_lists)
+            or (
+                self.word_lists and self.word_lists.over(metadata.word_lists) != metadata.word_lists
+            )
             or _resizes(store, self.sizing)
         ):
             raise RootdexError(

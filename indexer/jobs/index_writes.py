@@ -11,6 +11,7 @@ from rootdex.indexer.schema.documents import (
     Answer,
     answer_in,
     article_of,
+    bookkeeping,
     bookkeeping_in,
     is_outdated,
     label_fields,
@@ -36,6 +37,18 @@ class Written:
     """Already stored just as given."""
     rejected: list[tuple[str, str]] = field(default_factory=list)
     """Id and reason."""
+
+
+def with_new_text(store: Store, articles: Sequence[Article]) -> list[Article]:
+    """Those whose title and text are not stored just so."""
+    wanted = {"_source": [f"{BOOKKEEPING}.fingerprint"]}
+    stored = {
+        hit["_id"]: bookkeeping_in(hit["_source"]).get("fingerprint")
+        for hit in store.fetch([{"_id": each.id, **wanted} for each in articles])  # type: ignore[dict-item]
+    }
+    return [
+        a for a in articles if stored.get(a.id) != bookkeeping(store.metadata, a)["fingerprint"]
+    ]
 
 
 def write_batch(

@@ -1,4 +1,4 @@
-"""Brings an index that an earlier release wrote up to date, before a job writes to it.
+"""Before a job writes: renews an index that an earlier release wrote, or whose vocabulary is lost.
 
 The upgrade is a rebuild, so killing it loses nothing, and searches go on meanwhile.
 """
@@ -13,6 +13,7 @@ from rootdex.indexer.jobs.rebuild.rebuild import rebuild
 from rootdex.indexer.schema.mappings import Sizing
 from rootdex.indexer.schema.metadata import read_metadata
 from rootdex.indexer.storage.store import Store
+from rootdex.indexer.storage.vocabulary import has_vocabulary
 
 _WATCH_SECONDS = 5.0
 
@@ -20,7 +21,7 @@ _WATCH_SECONDS = 5.0
 def upgraded(store: Store) -> Store:
     """Where another job is upgrading, this one writes to the old index, which that one copies."""
     old = store.metadata
-    if old.is_current or not old.strategy or _is_being_copied(store):
+    if not old.strategy or has_vocabulary(store) or _is_being_copied(store):
         return store
     store.progress.note(f"Upgrading {old.name} to this release's analysis, once.")
     with suppress(Overtaken):

@@ -1,7 +1,7 @@
 """Reads the user's word lists, and other files of plain lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,9 @@ from rootdex.indexer.readers.sources import Unread, check_paths, open_sources
 
 if TYPE_CHECKING:
     from rootdex.analysis.word_lists import WordLists
+
+Entries = Iterable[tuple[str, str]]
+"""Each as it was typed, after where that was."""
 
 _SEPARATOR = re.compile(r"[,;\t]")
 
@@ -41,18 +44,21 @@ def read_lines(path: str | Path, language: str | None = None) -> Iterator[str]:
 def read_word_lists(
     language: str, stop_file: Path | None, protected_file: Path | None, overrides_file: Path | None
 ) -> "WordLists":
+    files = (stop_file, protected_file, overrides_file)
+    return parse_word_lists(language, *(_entries(path, language) for path in files))
+
+
+def parse_word_lists(
+    language: str, stop: Entries = (), protected: Entries = (), overrides: Entries = ()
+) -> "WordLists":
     from rootdex.analysis.word_lists import WordLists
 
-    stop, protected = (
-        [
-            word
-            for place, entry in _entries(path, language)
-            for word in _words(place, entry, language)
-        ]
-        for path in (stop_file, protected_file)
+    stop_words, protected_words = (
+        [word for place, entry in entries for word in _words(place, entry, language)]
+        for entries in (stop, protected)
     )
     roots: dict[str, str] = {}
-    for place, entry in _entries(overrides_file, language):
+    for place, entry in overrides:
         left, arrow, right = entry.partition("=>")
         words, targets = _words(place, left, language), _words(place, right, language)
         if not arrow and len(words) == 2:
@@ -64,7 +70,7 @@ def read_word_lists(
                 raise RootdexError(
                     f"{place}: {word!r} already has the root {roots[word]!r}. Keep one of the two."
                 )
-    return WordLists.of(language, stop, protected, roots)
+    return WordLists.of(language, stop_words, protected_words, roots)
 
 
 def _entries(path: Path | None, language: str) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,8 @@ Source = dict[str, Any]
 
 BOOKKEEPING = "rootdex"
 """The object in each document that holds what only rootdex reads."""
+AS_WRITTEN = "as_written"
+"""The subfield of the title and of the text that holds their words untouched."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.strategies.token_filters import ANALYZER_NAME, analysis_settings
-from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
+from rootdex.analysis.strategies.token_filters import (
+    ANALYZER_NAME,
+    FORMS_ANALYZER,
+    analysis_settings,
+    with_form_analyzers,
+)
+from rootdex.indexer.schema.fields import AS_WRITTEN, BOOKKEEPING, Fields
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.roots import root_field_names
 
@@ -37,11 +42,12 @@ _PLAIN_INDEX: Json = {
         },
     },
 }
-# Rarer words gain little from being listed, since the root fields hold their exact roots.
+# Rarer words gain little from being listed, since the vocabulary holds their exact roots.
 _LISTED_WORDS = 100_000
+_KEPT_OF_A_TEXT_FIELD = ("fields", "copy_to", "store", "term_vector", "index_options", "meta")
 _SET_BY_THE_ENGINE = (
-    "blocks", "creation_date", "history", "provided_name", "resize", "routing", "uuid",
-    "verified_before_close", "version",
+    "blocks", "creation_date", "history", "provided_name", "remote_store", "resize", "routing",
+    "uuid", "verified_before_close", "version",
 )  # fmt: skip
 # Rooting merges forms and so inflates counts. With these, matching more of a query's words
 # outweighs repeating one.
@@ -90,7 +96,7 @@ def index_body(
         settings.pop(name, None)
     settings |= sizing.settings()
 
-    analysis = analysis_settings(metadata.analyzer, vocabulary[:_LISTED_WORDS])
+    analysis = with_form_analyzers(analysis_settings(metadata.analyzer, vocabulary[:_LISTED_WORDS]))
     for kind, definitions in settings.get("analysis", {}).items():
         theirs = {name: d for name, d in definitions.items() if not name.startswith(ANALYZER_NAME)}
         analysis[kind] = theirs | analysis.get(kind, {})
@@ -100,15 +106,14 @@ def index_body(
     fields = metadata.fields
     for path in (fields.title, fields.text):
         mapped = mapped_fields(mappings).get(path or "")
+        if mapped is None:
+            continue
         # Other clients may sort or filter on a title that is a keyword.
-        if mapped is not None and (path == fields.text or mapped.get("type") != "keyword"):
-            kept = {key: mapped[key] for key in ("fields", "copy_to", "store") if key in mapped}
+        if path == fields.text or mapped.get("type") != "keyword":
+            kept = {key: mapped[key] for key in _KEPT_OF_A_TEXT_FIELD if key in mapped}
             mapped.clear()
-            mapped |= kept | {
-                "type": "text",
-                "analyzer": ANALYZER_NAME,
-                "similarity": ANALYZER_NAME,
-            }
+            mapped |= kept | _text(ANALYZER_NAME)
+        mapped["fields"] = mapped.get("fields", {}) | {AS_WRITTEN: _text(FORMS_ANALYZER)}
     mappings["properties"] |= added_properties(fields) | {fields.added("roots"): _roots(metadata)}
     mappings["_meta"] = mappings.get("_meta", {}) | {BOOKKEEPING: metadata.to_meta()}
     return {"settings": settings, "mappings": mappings}
@@ -122,12 +127,10 @@ def mapped_fields(mapping: Json, parent: str = "") -> dict[str, Json]:
     return found
 
 
+def _text(analyzer: str) -> Json:
+    return {"type": "text", "analyzer": analyzer, "similarity": ANALYZER_NAME}
+
+
 def _roots(metadata: Metadata) -> Json:
-    terms = {
-        "type": "text",
-        "analyzer": "whitespace",
-        "index_options": "freqs",
-        "term_vector": "yes",
-        "similarity": ANALYZER_NAME,
-    }
+    terms = _text("whitespace") | {"index_options": "freqs", "term_vector": "yes"}
     return {"dynamic": False, "properties": dict.fromkeys(root_field_names(metadata), terms)}

@@ -1,35 +1,23 @@
-"""A user's search, and its words as engine clauses. Nothing typed is ever parsed by the engine."""
+"""A user's search."""
 
 import calendar
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.language import get_language
-from rootdex.analysis.text.scanner import split_words
 from rootdex.indexer.readers.dates import readings
 from rootdex.indexer.schema.metadata import Metadata
-from rootdex.indexer.schema.roots import SURFACE
 
 Clause = dict[str, Any]
 
 SORTS = ("relevance", "newest", "oldest", "confidence")
+MATCHES = ("all", "any")
 LABEL_SOURCES = ("editor", "model")
 MAX_QUERY_CHARACTERS = 2000
-MAX_QUERY_WORDS = 120  # the engine allows 1,024 clauses, and a word is one in each field
 MAX_FILTERS = 100
 
-_PHRASE = re.compile(r'(?<!\w)["“„«]([^"“”„«»]*)["”“»](?:[a-zçğıöşü]+)?')
 _YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?", re.ASCII)
-
-_TITLE_WEIGHT = 0.5
-_ROOTS_WEIGHT = 0.5
-_SURFACE_WEIGHT = 0.3
-_PAIR_WEIGHT = 0.2
-_PAIRED_WORDS = 20
-_ALL_WORDS_AS_TYPED = 100.0
 
 
 class BadQuery(RootdexError):  # noqa: N818
@@ -39,7 +27,7 @@ class BadQuery(RootdexError):  # noqa: N818
 @dataclass(frozen=True)
 class Query:
     text: str = ""
-    """Words, of which any may match, and "quoted phrases", which must. Empty matches all."""
+    """Words, "phrases" and operators, as docs/search.md describes. Empty matches all."""
     categories: tuple[str, ...] = ()
     """Any of them."""
     date_from: str | None = None
@@ -55,9 +43,14 @@ class Query:
     before: str | None = None
     """A result's `next` and `previous`."""
     facets: tuple[str, ...] = ("topic",)
+    match: str = "all"
+    """`any` finds articles with any of the words."""
 
     def __post_init__(self) -> None:
-        chosen: list[tuple[str, str, tuple[str, ...]]] = [("sort", self.sort, SORTS)]
+        chosen: list[tuple[str, str, tuple[str, ...]]] = [
+            ("sort", self.sort, SORTS),
+            ("match", self.match, MATCHES),
+        ]
         if self.labelled_by:
             chosen.append(("labelled_by", self.labelled_by, LABEL_SOURCES))
         for name, value, allowed in chosen:
@@ -83,47 +76,6 @@ def parse_where(condition: str) -> tuple[str, str]:
     if not (equals and name.strip()):
         raise BadQuery(f"Write the filter {condition!r} as FIELD=VALUE, such as author=Ajans.")
     return name.strip(), value.strip()
-
-
-def text_clause(metadata: Metadata, query: Query) -> Clause:
-    if not query.has_words:
-        return {"match_all": {}}
-    language = get_language(metadata.language)
-    everything = split_words(language, query.text)
-    if len(everything) > MAX_QUERY_WORDS:
-        raise BadQuery(f"A query can have {MAX_QUERY_WORDS} words. Shorten it.")
-    phrases = [each for each in _PHRASE.findall(query.text) if split_words(language, each)]
-    loose_text = _PHRASE.sub(" ", query.text)
-    loose = split_words(language, loose_text)
-    if not (phrases or loose):
-        return {"match_none": {}}
-    # A stop word alone would match nearly every article, and blur the facets.
-    telling = [word for word in loose if word not in language.stop_words] or loose
-    # An adopted index has its own analyzer, which must see the text as typed.
-    by_root = _in_article(metadata, "match", " ".join(telling) if metadata.analyzer else loose_text)
-    ranking: list[Clause] = []
-    if metadata.analyzer:
-        roots = metadata.fields.added("roots")
-        for each, terms in zip(
-            metadata.analyzer.strategies, metadata.analyzer.word_terms(telling), strict=True
-        ):
-            by_root.append(_match(f"{roots}.{each.name}", terms, boost=_ROOTS_WEIGHT))
-        surface = f"{roots}.{SURFACE}"
-        as_typed = _match(surface, everything, operator="and")
-        ranking = [
-            _match(surface, everything, boost=_SURFACE_WEIGHT),
-            *(
-                _in_field(
-                    metadata, metadata.fields.text, "match_phrase", " ".join(pair), _PAIR_WEIGHT
-                )
-                for pair in pairwise(everything[:_PAIRED_WORDS])
-            ),
-            {"constant_score": {"filter": as_typed, "boost": _ALL_WORDS_AS_TYPED}},
-        ]
-    if phrases:
-        required = [any_of(_in_article(metadata, "match_phrase", phrase)) for phrase in phrases]
-        return {"bool": {"must": required, "should": [*by_root, *ranking]}}
-    return {"bool": {"must": any_of(by_root), "should": ranking}}
 
 
 def any_of(clauses: list[Clause]) -> Clause:
@@ -158,20 +110,3 @@ def _days(written: str, language: str) -> tuple[str, str]:
         raise BadQuery(f"{written[:40]!r} {fault}. Write it as 2025-07-23, 2025-07 or 2025.")
     day = days.pop()
     return day, day
-
-
-def _in_article(metadata: Metadata, kind: str, text: str) -> list[Clause]:
-    fields = metadata.fields
-    return [
-        _in_field(metadata, path, kind, text, weight)
-        for path, weight in ((fields.text, 1.0), (fields.title, _TITLE_WEIGHT))
-        if path
-    ]
-
-
-def _in_field(metadata: Metadata, path: str, kind: str, text: str, weight: float) -> Clause:
-    return metadata.fields.within(path, {kind: {path: {"query": text, "boost": weight}}})
-
-
-def _match(field: str, terms: list[str], **options: Any) -> Clause:
-    return {"match": {field: {"query": " ".join(terms), **options}}}

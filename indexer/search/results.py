@@ -19,10 +19,31 @@ class Facets(TypedDict, total=False):
     date: list[Period]
 
 
+class Choice(TypedDict):
+    kind: str
+    taken_as: str
+    query: str
+    """The whole query, with the word put so that it is read this way."""
+
+
+class WordReading(TypedDict):
+    word: str
+    kind: str
+    """`root`, `name`, `exact`, `prefix` or `stop word`."""
+    taken_as: str
+    synonyms: list[str]
+    others: list[Choice]
+
+
 class SearchResult(TypedDict):
     total: int
     hits: list[SearchHit]
     facets: Facets
     uncategorised: int | None
+    relaxed: bool
+    """No article has every word, so these are the nearest."""
+    unmatched: list[str]
+    suggestion: str | None
+    readings: list[WordReading]
     previous: str | None
     next: str | None

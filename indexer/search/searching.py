@@ -4,7 +4,7 @@ import html
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import orjson
 
@@ -13,82 +13,130 @@ from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search.facets import aggregations, facet_filters, facets_in, where_filters
-from rootdex.indexer.search.query import BadQuery, Clause, Query, text_clause
+from rootdex.indexer.search.marks import FRAGMENT_LENGTH, FRAGMENTS, Marker
+from rootdex.indexer.search.matching import Matcher, Searchable
+from rootdex.indexer.search.query import BadQuery, Clause, Query
 from rootdex.indexer.search.results import SearchHit, SearchResult
 from rootdex.indexer.storage.store import Hit, Store
 
 _LARGEST_PAGE = 2000
-_FRAGMENT_LENGTH = 180
 # Private-use characters mark a match, so that the text is escaped here and not by the engine.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _FAR_OFF = 10**15  # milliseconds, as the date of an article that has none
 
 
-def search(store: Store, spellings: Spellings, query: Query) -> SearchResult:
-    result = _page(store, spellings, replace(query, size=min(query.size, _LARGEST_PAGE)))
-    while result["next"] and not query.before and (left := query.size - len(result["hits"])):
-        rest = replace(query, size=min(left, _LARGEST_PAGE), after=result["next"], facets=())
-        further = _page(store, spellings, rest)
-        result["hits"] += further["hits"]
-        result["next"] = further["next"]
+def search(searchable: Searchable, spellings: Spellings, query: Query) -> SearchResult:
+    matcher = Matcher(searchable, query)
+    pages = _Pages(searchable.store, spellings, matcher)
+    result = pages.first(query, None)
+    if not result["total"] and query.has_words:
+        least, unmatched = matcher.nearest()
+        result = pages.first(query, least) if least else result
+        result["relaxed"], result["unmatched"] = bool(least), unmatched
+    result["suggestion"], result["readings"] = matcher.suggestion(), matcher.meaning.described()
     return result
 
 
-def matching(metadata: Metadata, spellings: Spellings, query: Query) -> Clause:
-    """Everything that the search finds, as one clause."""
+def matching(searchable: Searchable, spellings: Spellings, query: Query) -> Clause:
+    """Everything that the search finds, as one clause. It is never relaxed."""
+    metadata = searchable.store.metadata
     filters = [*facet_filters(metadata, query, spellings).values(), *where_filters(metadata, query)]
-    return {"bool": {"filter": [text_clause(metadata, query), *filters]}}
+    return {"bool": {"filter": [Matcher(searchable, query).clause(), *filters]}}
 
 
-def search_body(metadata: Metadata, spellings: Spellings, query: Query) -> dict[str, Any]:
-    filters = facet_filters(metadata, query, spellings)
-    words = text_clause(metadata, query)
-    body: dict[str, Any] = {
-        "query": {"bool": {"must": words, "filter": where_filters(metadata, query)}},
-        "post_filter": {"bool": {"filter": list(filters.values())}},
-        "aggs": aggregations(metadata, query, filters),
-        "sort": _order(metadata, query),
-        "size": query.size and query.size + 1,  # the extra one shows whether there is more
-        "track_total_hits": True,
-        "_source": {"excludes": [metadata.fields.added("roots")]},
-    }
-    if cursor := query.before or query.after:
-        body["search_after"] = _sort_values(cursor)
-    if query.has_words:
-        fields = {
-            metadata.fields.text: {"number_of_fragments": 2, "fragment_size": _FRAGMENT_LENGTH}
+class _Pages:
+    def __init__(self, store: Store, spellings: Spellings, matcher: Matcher) -> None:
+        self._store, self._spellings, self._matcher = store, spellings, matcher
+        self._marker = Marker(matcher.meaning)
+
+    def first(self, query: Query, least: int | None) -> SearchResult:
+        """As many hits as were asked for, which may be more than the engine gives at once."""
+        words = self._matcher.clause(least)
+        result = self._page(replace(query, size=min(query.size, _LARGEST_PAGE)), words)
+        while result["next"] and not query.before and (left := query.size - len(result["hits"])):
+            rest = replace(query, size=min(left, _LARGEST_PAGE), after=result["next"], facets=())
+            further = self._page(rest, words)
+            result["hits"] += further["hits"]
+            result["next"] = further["next"]
+        return result
+
+    def _body(self, query: Query, words: Clause) -> dict[str, Any]:
+        metadata, clauses = self._store.metadata, self._matcher.clauses
+        filters = facet_filters(metadata, query, self._spellings)
+        is_ranked = query.has_words and query.size and query.sort == "relevance"
+        body: dict[str, Any] = {
+            "query": {
+                "bool": {
+                    "filter": [words, *where_filters(metadata, query)],
+                    "should": clauses.ranking() if is_ranked else [],
+                }
+            },
+            "post_filter": {"bool": {"filter": list(filters.values())}},
+            "aggs": aggregations(metadata, query, filters),
+            "sort": _order(metadata, query),
+            "size": query.size and query.size + 1,  # the extra one shows whether there is more
+            "track_total_hits": True,
+            "_source": {"excludes": [metadata.fields.added("roots")]},
         }
-        if metadata.fields.title:
-            fields[metadata.fields.title] = {"number_of_fragments": 0}
-        body["highlight"] = {"pre_tags": [_OPEN], "post_tags": [_CLOSE], "fields": fields}
-    return body
+        if cursor := query.before or query.after:
+            body["search_after"] = _sort_values(cursor)
+        if query.has_words and not clauses.by_forms:
+            body["highlight"] = _engine_highlight(metadata, words)
+        return body
+
+    def _page(self, query: Query, words: Clause) -> SearchResult:
+        # Replicas score a little differently, so every page must come from the same ones.
+        name, body = self._store.metadata.name, self._body(query, words)
+        reply = self._store.cluster.request(
+            "POST", name, "_search", body=body, preference="rootdex"
+        )
+        hits = reply["hits"]["hits"][: query.size]
+        is_more = len(reply["hits"]["hits"]) > query.size
+        has_previous, has_next = (is_more, True) if query.before else (bool(query.after), is_more)
+        if query.before:
+            hits.reverse()
+        counted = reply.get("aggregations", {})
+        return {
+            "total": reply["hits"]["total"]["value"],
+            "hits": list(map(self._shown, hits)),
+            "facets": facets_in(counted),
+            "uncategorised": counted["topic"]["none"]["doc_count"] if "topic" in counted else None,
+            "relaxed": False,
+            "unmatched": [],
+            "suggestion": None,
+            "readings": [],
+            "previous": _cursor(hits[0]) if hits and has_previous else None,
+            "next": _cursor(hits[-1]) if hits and has_next else None,
+        }
+
+    def _shown(self, hit: Hit) -> SearchHit:
+        metadata = self._store.metadata
+        article = shown(metadata, hit)
+        if self._matcher.clauses.by_forms:
+            title, text = (
+                self._marker.title(article["title"]),
+                self._marker.fragments(article["text"]),
+            )
+        else:
+            title, text = (
+                [
+                    _MARKED.sub(r"<mark>\1</mark>", html.escape(each))
+                    for each in hit.get("highlight", {}).get(path, ())
+                ]
+                for path in (metadata.fields.title, metadata.fields.text)
+            )
+        highlights = {name: found for name, found in (("title", title), ("text", text)) if found}
+        return {**article, "highlights": highlights}
 
 
-def _page(store: Store, spellings: Spellings, query: Query) -> SearchResult:
-    metadata = store.metadata
-    # Replicas score a little differently, so every page must come from the same ones.
-    reply = store.cluster.request(
-        "POST",
-        metadata.name,
-        "_search",
-        body=search_body(metadata, spellings, query),
-        preference="rootdex",
-    )
-    hits = reply["hits"]["hits"][: query.size]
-    is_more = len(reply["hits"]["hits"]) > query.size
-    has_previous, has_next = (is_more, True) if query.before else (bool(query.after), is_more)
-    if query.before:
-        hits.reverse()
-    counted = reply.get("aggregations", {})
-    return {
-        "total": reply["hits"]["total"]["value"],
-        "hits": [_shown_hit(metadata, hit) for hit in hits],
-        "facets": facets_in(counted),
-        "uncategorised": counted["topic"]["none"]["doc_count"] if "topic" in counted else None,
-        "previous": _cursor(hits[0]) if hits and has_previous else None,
-        "next": _cursor(hits[-1]) if hits and has_next else None,
-    }
+def _engine_highlight(metadata: Metadata, words: Clause) -> dict[str, Any]:
+    """Where the index's own analyzer decides the hits, only it can say what matched."""
+    sizes = {"number_of_fragments": FRAGMENTS, "fragment_size": FRAGMENT_LENGTH}
+    fields = {metadata.fields.text: sizes}
+    if metadata.fields.title:
+        fields[metadata.fields.title] = {"number_of_fragments": 0}
+    return {"pre_tags": [_OPEN], "post_tags": [_CLOSE], "fields": fields, "highlight_query": words}
 
 
 def _order(metadata: Metadata, query: Query) -> list[dict[str, Any]]:
@@ -123,13 +171,3 @@ def _sort_values(cursor: str) -> list[Any]:
     except (ValueError, TypeError):
         pass
     raise BadQuery("That page link is damaged. Start again from the first page.")
-
-
-def _shown_hit(metadata: Metadata, hit: Hit) -> SearchHit:
-    found = hit.get("highlight", {})
-    highlights = {
-        name: [_MARKED.sub(r"<mark>\1</mark>", html.escape(fragment)) for fragment in found[path]]
-        for name, path in (("title", metadata.fields.title), ("text", metadata.fields.text))
-        if path in found
-    }
-    return cast(SearchHit, shown(metadata, hit, highlights=highlights))

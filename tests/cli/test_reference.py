@@ -21,7 +21,7 @@ from the commands' own help.
 | 1 | An error, named with its remedy |
 | 2 | Wrong use of an option |
 | 3 | Done, but some records were rejected and saved for another try |
-| 4 | `refresh` kept the live model, because the new one was clearly worse |
+| 4 | `refresh` did not publish the new model, because it failed the check |
 """
 
 

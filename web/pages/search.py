@@ -41,7 +41,7 @@ class View(Filters):
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.parameters("q", "sort"))
+        return bool(self.parameters("q", "sort", "match"))
 
     def leaves_out(self, period: dict[str, Any]) -> bool:
         """Whether a bar of the histogram lies outside the chosen dates."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from rootdex.indexer.cluster import Action
 from rootdex.indexer.schema.documents import Answer, article_of
@@ -17,6 +18,7 @@ from rootdex.indexer.storage.store import (
     routing_of,
     written_after,
 )
+from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import chunks, map_ahead
 
 _STRETCHES = 2000
@@ -29,6 +31,10 @@ class IndexCopy:
     def __init__(self, source: Store, target: Store) -> None:
         self._source, self._target = source, target
         self._labeller = Labeller(target.metadata, Spellings(), None)
+        # The target goes by its draft alias, but the side index is the archive's.
+        named = replace(target.metadata, name=source.metadata.name)
+        self._vocabulary = StoredVocabulary(replace(target, metadata=named))
+        self._vocabulary.create()
         self._copied: dict[_Key, tuple[int, int]] = {}
         self._checkpoint: int | None = None
 
@@ -55,6 +61,7 @@ class IndexCopy:
         # Everything in the source has been copied, so equal counts mean that nothing was deleted.
         if source.count() != len(self._copied):
             changes += self._follow_deletes()
+        self._vocabulary.flush()
         return changes
 
     def _is_new(self, hit: Hit) -> bool:
@@ -64,6 +71,7 @@ class IndexCopy:
         metadata = self._source.metadata
         sources = [hit["_source"] for hit in hits]
         articles = [article_of(metadata, hit) for hit in hits]
+        self._vocabulary.count(articles)
         added = self._labeller.added_fields(articles, sources, [Answer()] * len(hits))
         # Labels are copied as they are, since a refresh or a rename may be changing them.
         anew = (metadata.fields.added("roots"), BOOKKEEPING)

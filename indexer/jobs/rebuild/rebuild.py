@@ -32,6 +32,7 @@ from rootdex.indexer.schema.metadata import (
 )
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
+from rootdex.indexer.storage.vocabulary import StoredVocabulary
 
 _PIPELINE_SETTINGS = ("default_pipeline", "final_pipeline")
 _LEFT_OUT_OF_HITS = ("dense_vector", "sparse_vector", "rank_vectors", "semantic_text")
@@ -88,6 +89,7 @@ def rebuild(
     if old.strategy:
         time.sleep(_GRACE_SECONDS)
         delete_discarded(store)
+    StoredVocabulary(store).delete_others(store)
     retrained = None
     if new.word_lists != old.word_lists and ModelRegistry(store).state().live:
         retrained = refresh(store, {}, force=False, dry_run=False)

@@ -66,7 +66,7 @@ def test_a_plain_match_from_any_client_searches_by_root(archive):
     "query", ['"merkez bankası"', "“Merkez bankaları”", '"merkez banka" öğrenci']
 )
 def test_a_phrase_must_match_by_root(archive, query):
-    assert found(archive, query) == ["bank"]
+    assert found(archive, query, match="any") == ["bank"]
 
 
 def test_choosing_a_category_leaves_the_other_counts_in_view(archive):
@@ -124,6 +124,9 @@ def test_no_query_is_a_syntax_error(archive, text):
 
 def test_the_longest_query_fits_the_engine(archive):
     assert found(archive, " ".join(["faiz", *(f"w{n}" for n in range(119))])) == ["bank"]
+    assert found(archive, " ".join([f"F-{n}" for n in range(60)] + ['"merkez banka"~2'] * 30)) == [
+        "bank"
+    ]
 
 
 @pytest.mark.parametrize(

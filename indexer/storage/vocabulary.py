@@ -1,0 +1,155 @@
+"""Every form that an archive's articles have, filed by its root and by its own spelling.
+
+It lies in the side index, in buckets that each hold all words with the same first letters. An
+article's forms are added before its fingerprint is stored, and only a rebuild removes any. That is
+safe because the vocabulary only says what to look for: the index itself decides the hits.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import orjson
+
+from rootdex.analysis.analyzer import Analyzer
+from rootdex.analysis.form_counts import Counts, count_forms
+from rootdex.analysis.text.forms import folded, words_in
+from rootdex.indexer.article import Article
+from rootdex.indexer.cluster import Action, BulkResult
+from rootdex.indexer.storage.conflicts import retry_conflicts
+from rootdex.indexer.storage.notes import change_note, read_note
+from rootdex.indexer.storage.side_index import SideIndex, replacing_action
+from rootdex.indexer.storage.store import Store, require_accepted
+from rootdex.indexer.threads import chunks
+
+PREFIX_LENGTH = 4
+_LISTING = "vocabularies"
+_BUCKETS = 4096
+_BUCKETS_AT_ONCE = 256
+_MOST_PENDING_FORMS = 400_000
+
+Bucket = dict[str, Counts]
+"""By row: the fields of an `Entry` up to its roots, with tabs between them."""
+
+
+class Entry(NamedTuple):
+    """One word of a form. `F-16` has three: F, 16 and F16."""
+
+    folded: str
+    form: str
+    spelling: str
+    has_ending: bool
+    is_coined: bool
+    roots: tuple[str, ...]
+    total: int
+    mid_sentence: int
+    alone: int
+    """See `Counts`."""
+
+
+def bucket_of(folded_word: str) -> int:
+    return crc32(folded_word[:PREFIX_LENGTH].encode()) % _BUCKETS
+
+
+def filed(analyzer: Analyzer, counted: Mapping[str, Counts]) -> dict[int, Bucket]:
+    language = analyzer.language
+    pairs = [(form, word) for form in counted for word in words_in(language, form)]
+    roots = analyzer.roots_of([word for _, word in pairs])
+    # All at once, which is several times as quick as word by word.
+    plain = folded(language, " ".join([word.spelling for _, word in pairs])).split(" ")
+    of_roots = {each: {bucket_of(folded(language, root)) for root in each} for each in set(roots)}
+    buckets: dict[int, Bucket] = defaultdict(dict)
+    for (form, word), own, its_roots in zip(pairs, plain, roots, strict=False):
+        spelling = "" if word.spelling == form else word.spelling
+        marks = "'" * word.has_ending + "." * word.is_coined
+        row = "\t".join((own, form, spelling, marks, *its_roots))
+        for number in (bucket_of(own), *of_roots[its_roots]):
+            buckets[number][row] = counted[form]
+    return buckets
+
+
+def entries_of(bucket: Bucket) -> list[Entry]:
+    entries = []
+    for row, counts in bucket.items():
+        plain, form, spelling, marks, *roots = row.split("\t")
+        flags = "'" in marks, "." in marks
+        entries.append(Entry(plain, form, spelling or form, *flags, tuple(roots), *counts))
+    return entries
+
+
+@lru_cache(maxsize=512)
+def parsed(rows: str) -> Sequence[Entry]:
+    return entries_of(orjson.loads(rows))
+
+
+class StoredVocabulary:
+    """That of one index. Another index of the archive has other roots, and so its own."""
+
+    def __init__(self, store: Store, index: str | None = None) -> None:
+        self._side, self._analyzer = SideIndex(store), store.metadata.analyzer
+        self._index = index or store.metadata.index
+        self._pending: dict[str, Counts] = {}
+
+    def create(self) -> None:
+        change_note(self._side, _LISTING, lambda listed: listed | {self._index: True})
+
+    def read(self, numbers: Collection[int]) -> dict[int, str]:
+        """Each bucket as JSON."""
+        found = self._side.get([self._id(number) for number in numbers])
+        hits = ((number, found.get(self._id(number))) for number in numbers)
+        return {number: hit["_source"]["rows"] if hit else "{}" for number, hit in hits}
+
+    def count(self, articles: Sequence[Article]) -> None:
+        """Take note of the articles' forms, which are stored by `flush` at the latest."""
+        _add(self._pending, count_forms([a.text for a in articles], [a.title for a in articles]))
+        if len(self._pending) > _MOST_PENDING_FORMS:
+            self.flush()
+
+    def flush(self) -> None:
+        assert self._analyzer
+        buckets = {self._id(n): rows for n, rows in filed(self._analyzer, self._pending).items()}
+        self._pending = {}
+
+        def attempt(ids: list[str]) -> BulkResult:
+            found = self._side.get(ids)
+            return self._side.write(_merged(each, buckets[each], found.get(each)) for each in ids)
+
+        for chunk in chunks(list(buckets), _BUCKETS_AT_ONCE):
+            require_accepted(retry_conflicts(chunk, attempt))
+
+    def delete_others(self, store: Store) -> None:
+        """Those of indexes that are gone."""
+        for index in read_note(self._side, _LISTING):
+            if not store.cluster.exists(index):
+                ids = map(StoredVocabulary(store, index)._id, range(_BUCKETS))
+                self._side.write(Action("delete", each) for each in ids)
+                change_note(self._side, _LISTING, partial(_without, index))
+
+    def _id(self, number: int) -> str:
+        return f"{self._side.uid}-forms-{self._index}-{number}"
+
+
+def has_vocabulary(store: Store) -> bool:
+    """Whether the index has one that this release can use."""
+    metadata = store.metadata
+    return metadata.is_current and metadata.index in read_note(SideIndex(store), _LISTING)
+
+
+def _without(key: str, listed: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in listed.items() if name != key}
+
+
+def _merged(identifier: str, rows: Bucket, stored: dict[str, Any] | None) -> Action:
+    if stored:
+        rows = _add(orjson.loads(stored["_source"]["rows"]), rows)
+    # As a string, which the engine stores without parsing it.
+    return replacing_action(identifier, {"rows": orjson.dumps(rows).decode()}, stored)
+
+
+def _add(totals: dict[str, Counts], more: Mapping[str, Counts]) -> dict[str, Counts]:
+    for key, (total, mid, alone) in more.items():
+        old = totals.get(key)
+        totals[key] = [old[0] + total, old[1] + mid, old[2] + alone] if old else [total, mid, alone]
+    return totals

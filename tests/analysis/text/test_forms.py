@@ -1,0 +1,52 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, strategies as st
+
+from rootdex.analysis import get_language
+from rootdex.analysis.form_counts import count_forms
+from rootdex.analysis.text.forms import FORM, words_in
+
+
+@pytest.mark.parametrize(
+    ("code", "form", "spellings"),
+    [
+        ("tr", "Ankara’dakilerin", "Ankara"),
+        ("tr", "Ankara'Nın", "Ankara"),
+        ("tr", "O'Neill'in", "O Neill ONeill"),
+        ("tr", "Kur'an'ı", "Kuran"),
+        ("tr", "A.Ş.'nin", "AŞ"),
+        ("tr", "F-16'lar", "F 16 F16"),
+        ("tr", "3-0", "3 0 3-0"),
+        ("tr", "1.500,25", "1500,25"),
+        ("tr", "12.03.2024", "12.03.2024"),
+        ("tr", "Mbappé", "Mbappe"),
+        ("tr", "gu\u0308n\u00adler", "günler"),
+        ("eu", "EAJ-ren", "EAJ"),
+        ("eu", "LABen", "LAB"),
+    ],
+)
+def test_the_words_of_a_form(code, form, spellings):
+    assert FORM.fullmatch(form)
+    assert [word.spelling for word in words_in(get_language(code), form)] == spellings.split()
+
+
+def test_capitals_count_only_where_they_say_something():
+    counts = count_forms(
+        ["Gül açtı. Dün Gül konuştu, Abdullah Gül de. Bu ETA mı? SAĞ VE SOL"], ["Yeni Gül Geldi"]
+    )
+    assert (counts["Gül"], counts["ETA"], counts["VE"]) == ([4, 2, 0], [1, 1, 1], [1, 1, 0])
+    assert count_forms(["dün Gül konuştu", "Gül'ün sözü"]).keys() >= {"Gül", "Gül'ün"}
+    assert count_forms(["dün Gül konuştu"])["Gül"] == [1, 1, 1]
+
+
+@given(st.text(st.sampled_from("aZİı1² .,'’-+&)\u0301\u00ad\x92ʼ\n_"), max_size=30) | st.text())
+def test_counting_finds_the_forms_that_the_pattern_does(text):
+    text = text.replace("<", "").replace("&", "")
+    assert {form: counts[0] for form, counts in count_forms([text]).items()} == Counter(
+        FORM.findall(text)
+    )
+    for form in FORM.findall(text):
+        assert all(
+            word.spelling.split() == [word.spelling] for word in words_in(get_language("tr"), form)
+        )
