@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from rootdex.analysis.language import get_language
@@ -48,12 +49,13 @@ class Analyzer:
             found = terms[key]
             if word.is_coined or word.head or word.is_accented or len(found) > 1 or not found[0]:
                 found = (key,) if word.is_coined else tuple(filter(None, found)) or (key,)
-                accented = self._accented_roots() if word.is_accented else {}
+                accented = self._accented_roots if word.is_accented else {}
                 head = lower(language, word.head)
                 found = tuple(dict.fromkeys(head + accented.get(term, term) for term in found))
             roots.append(found)
         return roots
 
+    @cached_property
     def _accented_roots(self) -> Mapping[str, str]:
         load = self.language.load_morphology
         return load().accented_roots() if load else {}

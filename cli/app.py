@@ -24,6 +24,7 @@ SECTIONS = {
     "housekeeping": "Housekeeping",
     "words": "Housekeeping",
     "node": "Housekeeping",
+    "doctor": "Housekeeping",
     "model_files": "Models and analysis, with no server",
     "experiments": "Models and analysis, with no server",
     "analysis": "Models and analysis, with no server",

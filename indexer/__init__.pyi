@@ -1,6 +1,7 @@
 from .archive import Archive as Archive, NoModel as NoModel
 from .article import Article as Article
 from .counting import batches as batches, count_articles as count_articles
+from .jobs.doctor import Finding as Finding, examine as examine
 from .jobs.edit import NoSuchArticle as NoSuchArticle
 from .jobs.index import IndexReport as IndexReport
 from .jobs.refresh import RefreshReport as RefreshReport, WriteBack as WriteBack

@@ -27,6 +27,8 @@ from rootdex.indexer.storage.store import Store
 from rootdex.indexer.threads import in_background
 
 if TYPE_CHECKING:
+    from opensearchpy import OpenSearch
+
     from rootdex.analysis.counts import WordCounts
     from rootdex.classifier import Explanation, Model
     from rootdex.indexer.jobs.index import IndexReport
@@ -46,9 +48,12 @@ class Archive:
     """Safe to share by threads. Jobs are imported when called, so that a search starts quickly."""
 
     def __init__(
-        self, name: str, cluster: Cluster | str | None = None, progress: Progress | None = None
+        self,
+        name: str,
+        cluster: "Cluster | OpenSearch | str | None" = None,
+        progress: Progress | None = None,
     ) -> None:
-        """`cluster` may be a URL. With none, it is ROOTDEX_URL or else the embedded node."""
+        """`cluster` may be a URL or a client. With none, it is ROOTDEX_URL or the embedded node."""
         self.name = check_name(name)
         self.progress = progress or Progress()
         self.cluster = cluster if isinstance(cluster, Cluster) else connect(cluster, self.progress)

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import islice
 from tempfile import SpooledTemporaryFile
@@ -12,10 +12,11 @@ from typing import IO
 from rootdex.analysis.counts import WordCounts
 from rootdex.classifier import Model, Settings, TooFewCategories, train
 from rootdex.indexer.article import Article
-from rootdex.indexer.cluster import Cluster, Conflict
+from rootdex.indexer.cluster import Cluster
 from rootdex.indexer.counting import batches, count_articles
-from rootdex.indexer.ingest.pipelines import install_labelling, install_outer
+from rootdex.indexer.ingest.pipelines import install_labelling
 from rootdex.indexer.jobs.check import first_model
+from rootdex.indexer.jobs.creation import create_archive
 from rootdex.indexer.jobs.index_options import IndexOptions
 from rootdex.indexer.jobs.index_writes import Prepared, Written, with_new_text, write_batch
 from rootdex.indexer.jobs.upgrade import upgraded
@@ -23,7 +24,7 @@ from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.documents import Answer, source_of
 from rootdex.indexer.schema.labelling import Labeller, answers_of
 from rootdex.indexer.schema.mappings import Sizing, index_body
-from rootdex.indexer.schema.metadata import NoSuchArchive, await_replicas, read_metadata
+from rootdex.indexer.schema.metadata import NoSuchArchive, read_metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
@@ -133,18 +134,11 @@ def _prepare(
 
 
 def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
-    metadata = store.metadata
-    body = index_body(metadata, counts.commonest_words(), sizing)
-    body["settings"] |= {"default_pipeline": metadata.pipeline} | _IDLE_AT_ONCE
-    body["aliases"] = {metadata.name: {}}
-    # An index whose pipeline is missing rejects every write.
-    install_labelling(store)
-    install_outer(store)
+    body = index_body(store.metadata, counts.commonest_words(), sizing)
+    body["settings"] |= _IDLE_AT_ONCE
+    store = create_archive(store, body)
     StoredVocabulary(store).create()
-    with suppress(Conflict):  # another run has just made it, and its articles are welcome too
-        store.cluster.request("PUT", metadata.index, body=body)
-    await_replicas(store.cluster, metadata.index)
-    return replace(store, metadata=read_metadata(store.cluster, metadata.name))
+    return store
 
 
 def _with_forms_stored(

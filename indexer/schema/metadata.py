@@ -11,7 +11,7 @@ from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import LANGUAGES, get_language
 from rootdex.analysis.word_lists import WordLists
-from rootdex.indexer.cluster import Cluster, ClusterError, Conflict, NotFound
+from rootdex.indexer.cluster import Cluster, ClusterError, Conflict, NotFound, create_index
 from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
 
 FORMAT = 2
@@ -178,7 +178,7 @@ def create_side_index(cluster: Cluster, index: str, body: dict[str, Any]) -> Non
     """Create an index for rootdex's own use, less the aliases and pipelines of any template."""
     settings = body["settings"] | {"default_pipeline": "_none", "final_pipeline": "_none"}
     with suppress(Conflict):  # made by another run, or by this request's own first attempt
-        cluster.request("PUT", index, body=body | {"settings": settings})
+        create_index(cluster, index, body | {"settings": settings})
     for alias in cluster.request("GET", index, "_alias")[index]["aliases"]:
         if alias not in body.get("aliases", ()):
             with suppress(NotFound):

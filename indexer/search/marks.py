@@ -4,6 +4,7 @@ import html
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import compress, count
 
 from rootdex.analysis.text.forms import FORM, as_typed
 from rootdex.analysis.text.markup import readable
@@ -26,6 +27,9 @@ class Marker:
             if wanted
             for way in meaning.ways(leaf)
         ]
+        readings = {reading for _, way in self._wanted for reading in way.readings}
+        self._forms = set[str]().union(*(reading.visible_forms for reading in readings))
+        self._patterns = [re.compile(reading.pattern) for reading in readings if reading.pattern]
 
     def spans(self, text: str, is_title: bool = False) -> list[Span]:
         """In a text that has been made `readable`."""
@@ -52,9 +56,13 @@ class Marker:
     def _marked(self, text: str, is_title: bool) -> dict[Span, int]:
         """Each match, with the number of the word or phrase that it is of."""
         found = list(FORM.finditer(text)) if self._wanted else []
-        places: dict[str, list[int]] = {}
-        for place, form in enumerate(found):
-            places.setdefault(as_typed(form[0]), []).append(place)
+        forms = [form if (form := each[0]).isalnum() else as_typed(form) for each in found]
+        present = self._forms.intersection(forms)
+        for pattern in self._patterns:
+            present.update(filter(pattern.fullmatch, forms))
+        places: dict[str, list[int]] = {form: [] for form in present}
+        for place in compress(count(), map(present.__contains__, forms)):
+            places[forms[place]].append(place)
         return {
             found[place].span(): number
             for number, (in_title, way) in enumerate(self._wanted)
@@ -80,7 +88,7 @@ def _matches(way: Places, places: dict[str, list[int]]) -> Iterator[int]:
 
 
 def _places_of(reading: Reading, places: dict[str, list[int]]) -> list[int]:
-    forms = places.keys() & reading.visible_forms
+    forms = set(reading.visible_forms.intersection(places))
     if reading.pattern:
         forms.update(filter(re.compile(reading.pattern).fullmatch, places))
     return sorted(place for form in forms for place in places[form])

@@ -9,6 +9,7 @@ from collections.abc import Container, Iterable
 from functools import cache
 from typing import Literal, NamedTuple
 
+from rootdex.analysis.language import Language
 from rootdex.analysis.text.forms import Word, folded, lower, lower_cases
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.storage.vocabulary import Entry
@@ -30,7 +31,12 @@ class Usage(NamedTuple):
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Usage":
-        return cls(*map(sum, zip((0, 0, 0), *(entry[-3:] for entry in entries), strict=True)))
+        total = mid_sentence = alone = 0
+        for entry in entries:
+            total += entry.total
+            mid_sentence += entry.mid_sentence
+            alone += entry.alone
+        return cls(total, mid_sentence, alone)
 
     @property
     def is_part_of_names(self) -> bool:
@@ -46,16 +52,22 @@ def is_acronym(word: Entry | Word) -> bool:
     return word.spelling.isupper() and len(word.spelling) > 1
 
 
+@cache
+def _listed_names(language: Language) -> Container[str]:
+    return language.morphology().listed_names() if language.load_morphology else ()
+
+
 class Names:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup, self._language = lookup, lookup.language
         load = self._language.load_morphology
         self._morphology = load() if load else None
+        self.common_root = cache(self._common_root)
         self._stem = cache(self._stem_of)
         self._inflected = cache(self._inflected_forms)
-        self._listed: Container[str] = self._morphology.listed_names() if self._morphology else ()
+        self._listed = _listed_names(self._language)
 
-    def common_root(self, word: str) -> str | None:
+    def _common_root(self, word: str) -> str | None:
         """Its root, if the grammar reads it as a common word."""
         if self._morphology is None:
             return word
@@ -148,8 +160,11 @@ class Names:
     def strays(self, common: list[Entry]) -> set[Entry]:
         """The forms of a root that are names or acronyms, and only look like its forms."""
         by_word = defaultdict(list)
+        # Only a form that has stood alone can be a name, which spares looking at most of them.
+        suspects = {entry.folded for entry in common if entry.alone or entry.is_coined}
         for entry in common:
-            by_word[lower(self._language, entry.spelling)].append(entry)
+            if entry.folded in suspects:
+                by_word[lower(self._language, entry.spelling)].append(entry)
         found: set[Entry] = set()
         for key, entries in by_word.items():
             capitalised = list(filter(is_capitalised, entries))

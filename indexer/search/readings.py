@@ -61,6 +61,8 @@ class Reader:
         self._analyzer = lookup.analyzer
         self._fixed = self._analyzer.word_lists.roots()
         self.names = Names(lookup)
+        self._roots, self._rooted = cache(self._roots_of), cache(self._entries_of)
+        self._root = cache(self._as_root)
 
     def read(self, word: Word, mode: Mode, place: Place = "other") -> Reading:
         if mode == "name":
@@ -143,21 +145,21 @@ class Reader:
         key = lower(self._language, word.spelling)
         return not self.names.is_only_a_name(key, self._rooted(word))
 
-    def _rooted(self, word: Word) -> list[Entry]:
+    def _entries_of(self, word: Word) -> list[Entry]:
         """The circumflex is often left out, so `hakim` finds `hâkim`, though not the other way."""
         roots = self._roots(word)
         if not word.is_accented:
             roots = tuple({*roots, *self._roots(word._replace(is_accented=True))})
         return [entry for root in roots for entry in self._lookup.with_root(root)]
 
-    def _roots(self, word: Word) -> tuple[str, ...]:
+    def _roots_of(self, word: Word) -> tuple[str, ...]:
         """An accent counts only where the archive writes it."""
         (roots,) = self._analyzer.roots_of([word])
         if word.is_accented and not any(map(self._lookup.with_root, roots)):
             (roots,) = self._analyzer.roots_of([word._replace(is_accented=False)])
         return roots
 
-    def _root(self, word: Word) -> Reading:
+    def _as_root(self, word: Word) -> Reading:
         roots, found = self._roots(word), self._rooted(word)
         strays = self.names.strays(found) if self._is_common(word) and not word.is_coined else set()
         kept = (
@@ -221,8 +223,9 @@ class Reader:
         return [*self._lookup.spelled(word.spelling), *(twins if is_rare else ())]
 
     def _accent_twin(self, word: Word) -> list[tuple[Reading, str]]:
-        twin = self._root(word._replace(is_accented=not word.is_accented))
-        return [(twin, twin.label)] if twin.label != self._root(word).label else []
+        other = word._replace(is_accented=not word.is_accented)
+        is_twin = self._roots(other) != self._roots(word)
+        return [(self._root(other), self._root(other).label)] if is_twin else []
 
 
 def _restores_letters(language: Language, word: str, root: str) -> bool:

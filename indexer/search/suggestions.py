@@ -37,7 +37,7 @@ def better_spellings(lookup: Lookup, typed: str, reading: Reading) -> list[str]:
     from rapidfuzz.distance import OSA
 
     most = 2 if len(plain) >= _LONG and not reading.entries else 1
-    near = set(lookup.near([plain] if own else _slips_at_start(plain), len(plain), most))
+    near = lookup.words_near([plain] if own else _slips_at_start(plain))
     ranked = []
     for other, distance, _ in process.extract(
         plain, near, scorer=OSA.distance, score_cutoff=most, limit=None

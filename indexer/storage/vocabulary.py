@@ -70,18 +70,43 @@ def filed(analyzer: Analyzer, counted: Mapping[str, Counts]) -> dict[int, Bucket
     return buckets
 
 
-def entries_of(bucket: Bucket) -> list[Entry]:
-    entries = []
-    for row, counts in bucket.items():
-        plain, form, spelling, marks, *roots = row.split("\t")
-        flags = "'" in marks, "." in marks
-        entries.append(Entry(plain, form, spelling or form, *flags, tuple(roots), *counts))
-    return entries
+class Entries:
+    """A bucket, parsed only as far as it is asked about."""
+
+    def __init__(self, bucket: Bucket) -> None:
+        self._bucket = bucket
+        self.spelled = lru_cache(64)(lambda plain: self.starting_with(f"{plain}\t"))
+        self.with_root = lru_cache(64)(self._with_root)
+
+    def starting_with(self, plain: str) -> list[Entry]:
+        return self._parsed([row for row in self._bucket if row.startswith(plain)])
+
+    def words(self) -> list[str]:
+        """Folded, and with repeats."""
+        return [row.partition("\t")[0] for row in self._bucket]
+
+    def __contains__(self, row: str) -> bool:
+        return row in self._bucket
+
+    def _with_root(self, root: str) -> list[Entry]:
+        last, other = f"\t{root}", f"\t{root}\t"
+        rows = [row for row in self._bucket if row.endswith(last) or other in row]
+        return [entry for entry in self._parsed(rows) if root in entry.roots]
+
+    def _parsed(self, rows: Iterable[str]) -> list[Entry]:
+        entries = []
+        for row in rows:
+            plain, form, spelling, marks, *roots = row.split("\t")
+            flags = "'" in marks, "." in marks
+            entries.append(
+                Entry(plain, form, spelling or form, *flags, tuple(roots), *self._bucket[row])
+            )
+        return entries
 
 
-@lru_cache(maxsize=512)
-def parsed(rows: str) -> Sequence[Entry]:
-    return entries_of(orjson.loads(rows))
+@lru_cache(maxsize=2048)
+def parsed(rows: str) -> Entries:
+    return Entries(orjson.loads(rows))
 
 
 class StoredVocabulary:
