@@ -6,7 +6,7 @@ safe because the vocabulary only says what to look for: the index itself decides
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 from zlib import crc32
