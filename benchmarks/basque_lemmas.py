@@ -1,8 +1,8 @@
-"""Basque lemma accuracy, `nouns` precision and recall, and speed from cold, beside three peers.
+"""Basque match sets, and lemma accuracy, `nouns` and speed from cold beside three peers.
 
 Run as `python -m benchmarks.basque_lemmas DATA_FOLDER`. The folder holds `lemmas/eu.tsv.gz` (word,
-lemma, word class) and `eu-bhtc/train.jsonl.gz`. The peers need Debian's `apertium-eu-es`,
-`hunspell-eu` and `libhunspell-dev`, and the `lemma-peers` extra.
+lemma, word class), `match-sets/` and `eu-bhtc/train.jsonl.gz`. The peers need Debian's
+`apertium-eu-es`, `hunspell-eu` and `libhunspell-dev`, and the `lemma-peers` extra.
 """
 
 import gzip
@@ -11,12 +11,14 @@ import random
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from itertools import compress
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 from benchmarks.turkish_lemmas import Analyse, timed
 
@@ -69,8 +71,44 @@ def apertium(words: Sequence[str]) -> tuple[list[str], list[bool]]:
     return lemmas, nouns
 
 
-def percent(hits: Sequence[bool]) -> str:
+def percent(hits: Sequence[float]) -> str:
     return f"{100 * sum(hits) / len(hits):6.2f}"
+
+
+def json_lines(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def report_match_sets(folder: Path) -> None:
+    """As `benchmarks.match_sets`, but by lemmas alone, with no cluster."""
+    from rootdex.analysis import Analyzer
+
+    lemmas, surface = Analyzer("eu", "lemma"), Analyzer("eu", "surface")
+    sentences = json_lines(folder / "eu-docs.jsonl.gz")
+    queries = json_lines(folder / "eu-queries.jsonl.gz")
+    half = len(sentences) // 2
+    print("Match sets: precision, recall, flooded queries")
+    for name, part in (
+        ("all", sentences),
+        ("first half", sentences[:half]),
+        ("second half", sentences[half:]),
+    ):
+        holding, forms = defaultdict(set), set()
+        for sentence in part:
+            forms.update(surface.terms(sentence["text"]))
+            for term in lemmas.terms(sentence["text"]):
+                holding[term].add(sentence["id"])
+        ids = {sentence["id"] for sentence in part}
+        rows = []
+        for query in queries:
+            meant = ids.intersection(query["relevant"])
+            if meant and forms.issuperset(surface.terms(query["text"])):
+                found = ids.intersection(*(holding[term] for term in lemmas.terms(query["text"])))
+                right = len(found & meant)
+                is_flooded = len(found) >= max(10, 3 * len(meant))
+                rows.append((right / max(len(found), 1), right / len(meant), is_flooded))
+        print(f"  {name:18}", *map(percent, zip(*rows, strict=True)), f" of {len(rows):,}")
 
 
 def report_accuracy(path: Path) -> None:
@@ -113,8 +151,7 @@ def report_accuracy(path: Path) -> None:
 def report_speed(path: Path) -> None:
     from rootdex.analysis import Analyzer
 
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        texts = [json.loads(line)["text"] for line in lines]
+    texts = [article["text"] for article in json_lines(path)]
     words = sorted({word for terms in Analyzer("eu", "surface").terms_of(texts) for word in terms})
     random.Random(0).shuffle(words)
     print("Distinct words a CPU second in a new process: analysis alone, with loading")
@@ -133,5 +170,6 @@ def report_speed(path: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    report_match_sets(Path(sys.argv[1], "match-sets"))
     report_accuracy(Path(sys.argv[1], "lemmas/eu.tsv.gz"))
     report_speed(Path(sys.argv[1], "eu-bhtc/train.jsonl.gz"))

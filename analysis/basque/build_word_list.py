@@ -13,6 +13,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from rootdex.analysis.basque.function_words import ADVERBS, PARTICLES
+from rootdex.analysis.basque.lexicon import Lexicon
 from rootdex.analysis.basque.verbs import verbal_noun
 from rootdex.analysis.basque.vocabulary import build_lexicon
 from rootdex.analysis.basque.word_list import DOUBLING, SECTIONS, WORD_LIST
@@ -31,6 +33,9 @@ _VERBAL = "1002"
 _COMPOUNDS_OF_A_COMMON_WORD = 2
 _PLAINLY_INFLECTED = 9
 _PEOPLE = ("tar", "dar", "iar", "ista", "zale", "dun", "ari", "le")
+_ADVERBS_IN_KO = {
+    adverb + ending for adverb in (ADVERBS + PARTICLES).split() for ending in ("ko", "go")
+}
 
 Entry = tuple[str, set[str], set[str]]
 
@@ -95,8 +100,24 @@ def _is_with_article(word: str, stem: str) -> bool:
     return len(stem) > 4 and word.removeprefix(stem) in {"a", "ra"}
 
 
-def _drop_inflected(sections: dict[str, list[str]]) -> None:
-    """Xuxen lists forms such as urteko, lehian and egiteko, whose roots are other entries."""
+def _own_class(word: str, section: str, lexicon: Lexicon) -> str | None:
+    """The class of a listed word in -ko that means more than the genitive of its base."""
+    analyses = lexicon.analyses(word)
+    _, _, stem, paradigm = min(analyses)
+    # -zko makes adjectives (ustezko, alleged), and so does -ko after an adverb (oraingo, current).
+    if word.removeprefix(stem).endswith("zko") or word in _ADVERBS_IN_KO:
+        return "ko-adjective"
+    # Siriako is listed as Syriac, but news means "of Syria".
+    if section == "adjective" or any(other.word_class == "name" for *_, other in analyses):
+        return None
+    return "ko-noun" if paradigm.word_class in {"noun", "adjective"} else None
+
+
+def _sort_inflected(sections: dict[str, list[str]]) -> None:
+    """Xuxen lists forms such as urteko, lehian and egiteko, whose roots are other entries.
+
+    They are dropped, except for the words in -ko that get a class of their own.
+    """
     verbal_nouns = set(map(verbal_noun, sections["verb"]))
     verbal_nouns |= {noun + "ko" for noun in verbal_nouns}
     nominals = [*sections["frequent-noun"], *sections["noun"], *sections["adjective"]]
@@ -125,6 +146,9 @@ def _drop_inflected(sections: dict[str, list[str]]) -> None:
             and (word[-1] != "a" or name == "other" or _is_with_article(word, stem))
         }
         sections[name] = [word for word in sections[name] if word not in inflected]
+        for word in inflected & genitives if name != "other" else ():
+            if own_class := _own_class(word, name, lexicon):
+                sections[own_class] = sorted({*sections[own_class], word})
 
 
 def build(dictionary: Path) -> str:
@@ -140,7 +164,7 @@ def build(dictionary: Path) -> str:
             common = word_class == "noun" and uses[word] >= _COMPOUNDS_OF_A_COMMON_WORD
             section = "frequent-noun" if common else word_class
             sections[section].append(word + DOUBLING if word in doubling else word)
-    _drop_inflected(sections)
+    _sort_inflected(sections)
     return _CREDIT + "".join(
         "\n".join([f"[{name}]", *sections[name], ""]) for name in sorted(sections)
     )

@@ -104,7 +104,7 @@ _AFTER_CLIPPED_A = cheapest(
             _SINGULAR, _PLURAL, after("a", _INDEFINITE_VOWEL), after("a", _PLACE, 2), {"an": 2}
         )
     ),
-    {"a": 0, "": 6},
+    {"a": 0},
 )
 # In Bizkaia and Azpeitia the -a is an old article, which drops in Bizkaiko and Azpeitira.
 NAME_AFTER_CLIPPED_A = declined(cheapest(after("", _PLACE, 4), after("e", _PLACE, 5), {"ean": 5}))

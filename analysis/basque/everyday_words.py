@@ -19,7 +19,7 @@ NOUNS = """
     su mundu leku toki gune ate mahai eliza buru esku begi oin osasun indar+ diru euro milioi datu
     sari joko jokalari partida gol txapeldun saio lehia eztabaida arreta gerra bake arma polizia
     sare eremu arlo sail proiektu plan
-    musikari politikari enpresari kazetari kide
+    musikari politikari enpresari kazetari kide hildako baratze
 """
 ADJECTIVES = """
     on txar+ handi txiki berri zahar+ gazte nagusi luze labur+ motz zabal estu polit eder+ zail
@@ -27,7 +27,7 @@ ADJECTIVES = """
     zehatz huts hobe bakar+ berezi ezagun politiko publiko sozial ekonomiko nazional orokor+
     antzeko azken lehen lehenengo hurrengo honako horrelako honelako halako nolako bezalako
     bigarren hirugarren laugarren bosgarren beharrezko ezinbesteko ezinezko benetako funtsezko
-    sendo
+    sendo bertako
 """
 NAMES = """
     euskadi bizkaia gipuzkoa araba nafarroa lapurdi zuberoa bilbo donostia gasteiz iruñea baiona

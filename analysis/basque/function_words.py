@@ -14,9 +14,9 @@ PRONOUNS = {
     "hau": ("honek honi honen honetaz hauxe honexek huntan", "hone honexe honetxe"),
     "hori": ("horrek horri horren horretaz horixe horrexek horretantxe", "horre horrexe horretxe"),
     "hura": ("hark hari haren hartaz huraxe", "hare harta"),
-    "hauek": ("hauei hauen hauetaz hauexek", "haue"),
-    "horiek": ("horiei horien horietaz horiexek", "horie"),
-    "haiek": ("haiei haien haietaz haiexek", "haie"),
+    "hauek": ("hauei hauen hauez hauetaz hauexek", "haue"),
+    "horiek": ("horiei horien horiez horietaz horiexek", "horie"),
+    "haiek": ("haiei haien haiez haietaz haiexek", "haie"),
     "bera": (
         "berak berari beraren berarekin berarentzat bere berean bereko berbera",
         "bere berare",
@@ -32,7 +32,11 @@ PRONOUNS = {
     "ezer": ("ezerk ezeri ezeren ezertaz", "ezere ezerta"),
     "edozer": ("edozerk", "edozere edozerta"),
     "edonor": ("edonork edonori", "edonore"),
-    "dena": ("denak denok denek denei denetarik", ""),
+    "dena": ("denak denok denek denei denen denon denoi denetarik denontzat denentzat", ""),
+    "zenbaitzuk": ("zenbaitzuek", "zenbaitzue"),
+    "hiru": ("hirurak hirurek hiruren hirurok", "hirure"),
+    "lau": ("laurak laurek lauren laurok", "laure"),
+    "nora": ("norantz noraino", ""),
 }
 PRONOUN_CASES = """n:2 k:3 a:3 ak:3 an:3 kin:1 kiko:3 ntzat:2 tzat:2 ntzako:3
 tzako:3 gatik:2 ngatik:3
@@ -54,12 +58,14 @@ POSTPOSITIONS = {
     "alde": "alde aldeko",
     "aurka": "aurka aurkako",
     "kontra": "kontra kontrako",
-    "bide": "bidez bidezko",
+    "bide": "bidez",
     "bitarte": "bitarte bitartez",
     "arabera": "arabera araberako",
     "esker": "esker",
     "kanpo": "kanpo",
 }
+# Postpositions in -ko, which decline: horri buruzkoa, "the one about that".
+DECLINED_POSTPOSITIONS = {"buruzko": "buruz", "gabeko": "gabe"}
 
 # These decline like nouns.
 QUANTIFIERS = """
@@ -86,5 +92,6 @@ PARTICLES = """
     agian beharbada akaso noski benetan guztiz erabat zeharo soilik bakarrik batere gutxienez
     gehienez gehienbat batik bereziki zehar buruz zain pozik isilik alferrik bizirik gustura gora
     behera aurrera atzera ordez ahala lehenik normalean gehienetan guztira askoz ezetz baietz
-    hiruzpalau
+    hiruzpalau baita bertatik bertara bertaraino ezean ezen bana oraingoan oraingoz dagoenekoz
+    adibidez esaterako honenbestez dirudienez zorionez zoritxarrez tamalez ordurako
 """

@@ -8,7 +8,7 @@ from rootdex.analysis.morphology import Reading
 
 _NOUN_SUFFIXES = """
     tasun keta kuntza gintza kunde mendu zio sio ismo ista zale zaile lari kide gile gune tegi
-    aldi zain logia grafia fobia kada dura itate entzia antzia tar+ dar+ dore txo
+    aldi zain logia grafia fobia kada dura itate entzia antzia tar+ dar+ iar+ oar+ dore txo
     ape epe ipe ope upe lpe
 """
 _ADJECTIVE_SUFFIXES = "garri tsu kor+ ezin gabe tiko giko miko niko fiko tibo garren"
@@ -19,6 +19,8 @@ _SHORTEST_HEAD = 5
 _LONGEST_HEAD = 12
 _DEAREST_HEAD = 4
 _ANY_HEAD = 8
+# A head such as etxeko would keep the case of Solokoetxeko on.
+_GENITIVE = re.compile(r"(?:[^i]ko|[nl]go)$")
 _DEAREST_ENDING = 5
 
 # Many names end in -n, -a, -i or -z by themselves (Clinton, Agassi, Gomez), so those stay on.
@@ -65,8 +67,8 @@ class Guesser:
             for size in range(2, min(_LONGEST_HEAD, split - _SHORTEST_FIRST_PART) + 1):
                 head = word[split - size : split]
                 paradigms = suffixes.get(head, ())
-                if size >= _SHORTEST_HEAD:
-                    paradigms += stems.get(head, ())
+                if size >= _SHORTEST_HEAD and head in stems and not _GENITIVE.search(head):
+                    paradigms += stems[head]
                 for paradigm in paradigms:
                     if _can_be_head(paradigm, size, ending):
                         root, word_class = paradigm.reading(head)

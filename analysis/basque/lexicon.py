@@ -1,5 +1,6 @@
 """Stems, each tied to the endings that it takes and to the way back to its root."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from rootdex.analysis.morphology import Reading, WordClass
 # Xuxen makes a verb in -tu of almost any word, so the older kinds win a clash: hasten is hasi's.
 _DERIVED_VERB = 1
 _RADICAL = 6
+# A long word may drop its -a in a compound (kultur etxe), but park is not parka.
+_CLIPPED = 6
+_TWO_SYLLABLES = re.compile(r"[aeiou][^aeiou]+[aeiou]")
 
 
 class Paradigm(NamedTuple):
@@ -89,6 +93,10 @@ class Lexicon:
             elif letter == "a" and shapes.clipped_a:
                 stems = [word[:-1] for word in group]
                 self.add(stems, Paradigm(shapes.clipped_a, cost, word_class, None, "a"))
+                self.add(
+                    [stem for stem in stems if _TWO_SYLLABLES.search(stem)],
+                    Paradigm(BARE, cost + _CLIPPED, word_class, None, "a"),
+                )
             else:
                 self.add(group, Paradigm(shapes.after(letter), cost, word_class))
 

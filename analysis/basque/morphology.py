@@ -74,11 +74,12 @@ class BasqueMorphology:
             if regular := [one for one in paradigms if one.regular]:
                 stems[stem] = min(regular, key=attrgetter("cost")).reading(stem)
         # The filters take the longest stem, so the name Lana would hide lana and lanak (work).
-        suspects = [stem for stem in stems if stem.endswith(("a", "ar", "e", "k", "n", "ko"))]
+        suspects = [stem for stem in stems if stem.endswith(("a", "ar", "e", "k", "n", "ko", "go"))]
         for stem in suspects:
             if found := self._lexicon.analyses(stem):
                 cost, _, shorter, _ = min(found)
-                if shorter != stem and cost <= min(one.cost for one in self._lexicon.stems[stem]):
+                own = min(one.cost + one.endings.get("", 0) for one in self._lexicon.stems[stem])
+                if shorter != stem and cost <= own:
                     del stems[stem]
         return stems
 

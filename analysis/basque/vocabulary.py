@@ -18,8 +18,12 @@ from rootdex.analysis.basque.declension import (
 from rootdex.analysis.basque.lexicon import Lexicon, Paradigm
 from rootdex.analysis.morphology import WordClass
 
+# Etxeko is "of the house", and only etxekoak, with an ending, is the household.
+_KO_NOUN = NOUN._replace(vowel={**NOUN.vowel, "": 3})
 _SECTIONS: tuple[tuple[str, Shapes, int, WordClass], ...] = (
+    ("ko-adjective", ADJECTIVE, 3, "adjective"),
     ("frequent-noun", NOUN, 4, "noun"),
+    ("ko-noun", _KO_NOUN, 4, "noun"),
     ("adjective", ADJECTIVE, 6, "adjective"),
     ("noun", NOUN, 6, "noun"),
     ("name", NAME, 6, "name"),
@@ -36,17 +40,17 @@ def _add_function_words(lexicon: Lexicon) -> None:
         lexicon.add(stems.split(), Paradigm(cases, 1, "other", 0, root))
     for root, forms in function_words.POSTPOSITIONS.items():
         lexicon.add(forms.split(), Paradigm(BARE, 1, "other", 0, root))
+    lexicon.add_forms(function_words.DECLINED_POSTPOSITIONS, NOUN.vowel, 1, "other")
     lexicon.add_declined(function_words.QUANTIFIERS.split(), NOUN, 1, "other")
     lexicon.add_declined(function_words.ADVERBS.split(), ADVERB, 1, "other")
 
 
 def _add_conjugated_verbs(lexicon: Lexicon) -> None:
-    whole, linking = conjugation.conjugate()
-    for forms, endings in (whole, BARE), (linking, conjugation.SUBORDINATE):
+    for forms, endings, cost in conjugation.conjugate():
         auxiliary = {form: verb for form, verb in forms.items() if verb in conjugation.AUXILIARIES}
         lexical = {form: verb for form, verb in forms.items() if form not in auxiliary}
-        lexicon.add_forms(auxiliary, endings, 2, "other")
-        lexicon.add_forms(lexical, endings, 2, "verb")
+        lexicon.add_forms(auxiliary, endings, cost, "other")
+        lexicon.add_forms(lexical, endings, cost, "verb")
 
 
 def build_lexicon(word_list: Mapping[str, list[str]]) -> Lexicon:

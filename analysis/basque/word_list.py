@@ -7,7 +7,10 @@ from pathlib import Path
 from rootdex.analysis.errors import RootdexError
 
 WORD_LIST = Path(__file__).parent / "data" / "words.txt.gz"
-SECTIONS = ("frequent-noun", "noun", "adjective", "verb", "name", "acronym", "other")
+SECTIONS = (
+    "frequent-noun", "noun", "ko-noun", "adjective", "ko-adjective",
+    "verb", "name", "acronym", "other",
+)  # fmt: skip
 DOUBLING = "+"
 """Follows a final r that doubles before a vowel: `zakur+` makes zakurra, and `ur` makes ura."""
 

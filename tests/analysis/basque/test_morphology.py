@@ -11,10 +11,28 @@ MORPHOLOGY = LANGUAGE.morphology()
 FORMS = {
     # Declension, and genitives that decline again.
     "txori": "txoria txoriak txoriari txoriaren txoriarenari txoriekin txoririk txoriarentzat",
-    "etxe": "etxea etxean etxetik etxeetatik etxeko etxekoarenarekin etxerako etxeotan",
+    "etxe": "etxea etxean etxetik etxeetatik etxeko etxearenarekin etxerako etxeotan",
     "gizon": "gizona gizonek gizonarengandik gizonengana gizonik",
     "gau": "gaua gauean gaueko",
+    "mendi": "mendiko mendikoa mendikoarenarekin",
+    # Words in -ko that are words of their own, and those that are only genitives.
+    "ustezko": "ustezko ustezkoa ustezkoak",
+    "egiazko": "egiazko egiazkoa",
+    "oraingo": "oraingo oraingoak",
+    "gainerako": "gainerako gainerakoek",
+    "bertako": "bertako bertakoak",
+    "etxeko": "etxekoak etxekoekin",
+    "ararteko": "ararteko arartekoaren",
+    "urte": "urteko urtekoa",
+    "siria": "Siriako Siriakoak",
+    "buruz": "buruz buruzko buruzkoaren",
+    # Words that are spelled like a rare form of an auxiliary.
+    "badia": "badia badian",
+    "zin": "zina",
+    "gaitz": "gaitza gaitzak",
+    "dena": "denok denon denentzat",
     # The organic -a.
+    "kultura": "kultura kultur",
     "politika": "politika politikak politikan politikaren politiketan politikarik",
     "eliza": "eliza elizak elizen elizara elizetako",
     # An r that doubles, and one that does not.
@@ -34,17 +52,18 @@ FORMS = {
     "jantzi": "jazten jantzita",
     "atera": "ateratzen aterako ateratako",
     # Auxiliaries and synthetic verbs, with their affixes.
-    "izan": "da dira zen ziren dela direlako denean badira baitira zaio zitzaizkion",
-    "edun": "du dut dudala dutenez zuen zituztela badugu baitute genuke dizkiogu zioten",
+    "izan": "da dira zen ziren dela direlako denean badira baitira zaio zitzaizkion bazina balitz",
+    "edun": "du dut dudala dutenez zuen zituztela badugu baitute genuke dizkiogu zioten balu duk",
     "edin": "daiteke daitezkeela dadin zitekeen",
     "ezan": "dezake ditzakegu dezagun",
     "egon": "dago daude zegoen dagoenean badago dagokionez",
     "etorri": "dator datorren datozen etortzen",
-    "jakin": "daki badakit dakigula zekien",
+    "jakin": "daki badakit dakigula dakien zekien",
     "eduki": "dauka dauzkagu zeukan",
     # Pronouns.
     "hau": "honek honetan honekin honetarako",
     "gu": "guk gure gurekin",
+    "lau": "lau laurak lauretan",
     # Names and acronyms, listed or not.
     "bilbo": "Bilbo Bilbon Bilboko Bilbotik Bilbora Bilbokoak",
     "irun": "IRUN Irunen Irungo",
@@ -63,6 +82,7 @@ FORMS = {
     "g20": "G20 G20ko G20aren",
     # Derived words and compounds that the list lacks.
     "kriminalizazio": "kriminalizazioa kriminalizazioaren",
+    "kanadiar": "kanadiarra kanadiarrek",
     "txiolari": "txiolaria txiolariek",
     "bloggeatu": "bloggeatu bloggeatzen bloggeatuko",
 }
@@ -79,6 +99,15 @@ def test_forms_share_their_lemma(root):
 @pytest.mark.parametrize("root", ["txori", "bilbo", "eaj", "2024"])
 def test_other_bases_meet_only_plausible_roots(strategy, root):
     assert set(Analyzer("eu", strategy).terms(FORMS[root])) == {root}
+
+
+@pytest.mark.parametrize("word", ["baita", "bertan", "esaterako", "park", "k", "lula"])
+def test_a_word_does_not_join_a_root_that_it_only_resembles(word):
+    assert Analyzer("eu", "lemma").terms(word) == [word]
+
+
+def test_an_unlisted_name_loses_its_genitive_though_it_ends_in_a_listed_one():
+    assert MORPHOLOGY.lemmas(["goikoburuko"])[0].root == "goikoburu"
 
 
 def test_an_ambiguous_word_has_each_root():
@@ -127,7 +156,8 @@ def test_threads_get_the_same_answers():
 
 
 @pytest.mark.parametrize(
-    "word", ["txoriarenari", "etxeetatik", "zakurrak", "ikastoletan", "margotzeko", "lanak"]
+    "word",
+    ["txoriarenari", "etxeetatik", "zakurrak", "ikastoletan", "margotzeko", "lanak", "aireko"],
 )
 def test_the_longest_stem_with_a_listed_ending_gives_the_lemma(word):
     stems, endings = MORPHOLOGY.stems(), {"", *MORPHOLOGY.endings()}

@@ -48,13 +48,15 @@ def test_word_classes_are_read_off_a_hunspell_dictionary(tmp_path):
             f"SFX {flag} 0 {suffix} .\n" for flag, row in suffixes.items() for suffix in row.split()
         )
     )
-    entries = """9 etxe/10 etxeko/9 alai/9 margo/1002,2 zakur/35 zakurr/34 Córdoba/23 EAJ/23
-        dakit/1001,1000"""
+    entries = """9 etxe/10 etxeko/9 etxeko/10 etxezko/9 alai/9 margo/1002,2 zakur/35 zakurr/34
+        Córdoba/23 EAJ/23 dakit/1001,1000"""
     (tmp_path / "eu.dic").write_text("\n".join(entries.split()), encoding="utf-8")
     sections = read_word_list(saved(tmp_path, build(tmp_path / "eu.dic")))
     assert {name: words for name, words in sections.items() if words} == {
         "noun": ["etxe", "zakur+"],
         "adjective": ["alai"],
+        "ko-noun": ["etxeko"],
+        "ko-adjective": ["etxezko"],
         "verb": ["margotu"],
         "name": ["cordoba"],
         "acronym": ["eaj"],
