@@ -5,12 +5,11 @@ Python. Write kernels to give equal results both ways: wrap array items in `int(
 arithmetic that could overflow their type, and mask hashes.
 """
 
-import marshal
 import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -97,9 +96,12 @@ def _compile(function: Callable[P, R], counts_references: bool) -> Callable[P, R
 def _compiled_in(value: Any) -> Iterator[bytes]:
     """A function's code, and that of the functions and constants that it names."""
     if isinstance(value, FunctionType):
-        code = value.__code__
-        yield marshal.dumps((code.co_code, code.co_consts, code.co_names), 0)
-        for name in code.co_names:
+        yield from _compiled_in(value.__code__)
+        for name in value.__code__.co_names:
             yield from _compiled_in(value.__globals__.get(name))
+    elif isinstance(value, CodeType):
+        yield value.co_code + repr(value.co_names).encode()
+        for each in value.co_consts:
+            yield from _compiled_in(each) if isinstance(each, CodeType) else [repr(each).encode()]
     elif isinstance(value, int | float | str | bytes | tuple | np.ndarray | np.generic):
         yield pickle.dumps(value)

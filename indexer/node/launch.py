@@ -59,8 +59,8 @@ _SETTINGS = {
 _LOGGING = b"""\
 appender.console.type = Console
 appender.console.name = console
-appender.console.metadata.type = PatternLayout
-appender.console.metadata.pattern = [%d{ISO8601}][%p][%c{1}] %m%n
+appender.console.layout.type = PatternLayout
+appender.console.layout.pattern = [%d{ISO8601}][%p][%c{1}] %m%n
 rootLogger.level = warn
 rootLogger.appenderRef.console.ref = console
 """

@@ -26,7 +26,6 @@ class Places:
 class Meaning:
     def __init__(self, text: str, lookup: Lookup, synonyms: Synonyms) -> None:
         self.text, self.lookup, self._synonyms = text, lookup, synonyms
-        self._reader = Reader(lookup)
         self._parsed = parse(text)
         self.typed = [word for leaf, _ in leaves(self._parsed) for word in leaf.words]
         words = [word for typed in self.typed for word in self._words(typed)]
@@ -36,6 +35,7 @@ class Meaning:
 
     def update(self) -> None:
         """Read the words, again after `lookup` has learned more."""
+        self._reader = Reader(self.lookup)
         self._readings: dict[Typed, Reading] = {}
         tree = self._parsed and self._synonyms.expand(self._parsed, self._is_same)
         members = members_of("all", tree)
