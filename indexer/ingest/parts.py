@@ -1,4 +1,4 @@
-"""Spreads a labelling pipeline over several, none larger than a cluster accepts."""
+"""Spreads a labelling pipeline over several, none larger than Elasticsearch accepts."""
 
 import re
 from typing import Any
@@ -10,15 +10,15 @@ from rootdex.indexer.ingest.scripts import PIECES, processor
 
 Json = dict[str, Any]
 
-# For the description, the short script and the calls of the parts.
-_RESERVED_BYTES = 10_000
+PART_BYTES = 1_000_000
+"""Elasticsearch takes 1 MiB. The rest is for a description, a short script and the parts' names."""
 
 
 def is_part(name: str, labelling: str) -> bool:
     return bool(re.fullmatch(rf"{re.escape(labelling)}-[0-9a-f]{{16}}", name))
 
 
-def split(labelling: str, scorer: Json, rest: list[Json], limit: int) -> dict[str, list[Json]]:
+def split(labelling: str, scorer: Json, rest: list[Json]) -> dict[str, list[Json]]:
     """The processors of each pipeline by its name, the labelling one last.
 
     A part is named after its content, so the pieces of two models can never be mixed.
@@ -28,14 +28,14 @@ def split(labelling: str, scorer: Json, rest: list[Json], limit: int) -> dict[st
     def holding(pieces: list[str]) -> Json:
         return {"script": scorer["script"] | {"params": params | {"pieces": pieces}}}
 
-    pieces, room = params["pieces"], limit - _RESERVED_BYTES
+    pieces = params["pieces"]
     sizes = [len(encode_json(piece)) for piece in pieces]
-    beside_scorer = room - len(encode_json([holding([]), *rest]))
+    beside_scorer = PART_BYTES - len(encode_json([holding([]), *rest]))
     parts = {}
     first = 0
     while first < len(pieces) and sum(sizes[first:]) > beside_scorer:
         end = first + 1
-        while end < len(pieces) and sum(sizes[first : end + 1]) <= room:
+        while end < len(pieces) and sum(sizes[first : end + 1]) <= PART_BYTES:
             end += 1
         part = [processor(PIECES, {"first": first, "pieces": pieces[first:end]})]
         parts[f"{labelling}-{xxh3_64_hexdigest(encode_json(part))}"] = part

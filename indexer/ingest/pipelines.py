@@ -30,10 +30,6 @@ from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
 from rootdex.indexer.storage.store import Store
 
-# Each write of a pipeline stores them all again, so few large parts are quicker. Small instances
-# of Amazon's service take 10 MiB a request, and Elasticsearch takes 1 MiB a pipeline.
-_LARGE_PART, SMALL_PART = 10_000_000, 1_000_000
-
 
 def install_pipelines(store: Store) -> bool:
     """For an index that is about to get them. False if it must do without."""
@@ -145,24 +141,23 @@ def _put_model(store: Store, state: State, model: Model) -> bool:
     name = store.metadata.labelling_pipeline
     scorer, topic = scoring_processor(model, store.metadata.fields), _topic(store.metadata, state)
 
-    def put(limit: int) -> None:
+    def put() -> None:
         there = installed_pipelines(store).keys() - {name}
-        for each, processors in split(name, scorer, [topic], limit).items():
+        for each, processors in split(name, scorer, [topic]).items():
             if each not in there:
                 about = _description(store, state) if each == name else "rootdex: part of a model"
                 put_pipeline(store, each, about, processors)
 
-    for limit in (_LARGE_PART, SMALL_PART):
-        with suppress(PipelineRefused):
-            put(limit)
-            return True
-    # Elasticsearch also caps all pipelines together, so the old model may have to go first.
+    with suppress(PipelineRefused):
+        put()
+        return True
+    # Elasticsearch caps all pipelines together, so the old model may have to go first.
     _put_without_model(store, state)
     for part in installed_pipelines(store):
         if is_part(part, name):
             delete_pipeline(store, part)
     try:
-        put(SMALL_PART)
+        put()
     except PipelineRefused as error:
         store.cluster.note_once(
             "The cluster has no room for the model in its pipelines, so only `refresh` predicts "

@@ -9,8 +9,9 @@ from rootdex.indexer.archive import Archive
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Action, bulk, run_task, scroll
 from rootdex.indexer.cluster.writing import BATCH_BYTES
+from rootdex.indexer.ingest.parts import PART_BYTES
 from rootdex.indexer.ingest.pipeline_api import delete_pipeline, put_pipeline
-from rootdex.indexer.ingest.pipelines import SMALL_PART, install_pipelines
+from rootdex.indexer.ingest.pipelines import install_pipelines
 from rootdex.indexer.ingest.scripts import PIECES, processor
 from rootdex.indexer.jobs.rebuild.alias_swap import block_writes, clone_original
 from rootdex.indexer.progress import Progress
@@ -88,7 +89,7 @@ def _label(archive: Archive, trial: Trial) -> None:
 def _large_pipeline(archive: Archive, trial: Trial) -> None:
     store = _store(archive)
     name = f"{store.metadata.labelling_pipeline}-{0:016}"
-    part = processor(PIECES, {"first": 0, "pieces": ["x" * SMALL_PART]})
+    part = processor(PIECES, {"first": 0, "pieces": ["x" * PART_BYTES]})
     put_pipeline(store, name, "rootdex: a trial", [part])
     delete_pipeline(store, name)
 
