@@ -2,9 +2,9 @@
 
 import random
 import time
+from collections.abc import Callable
 
 from rootdex.indexer.cluster.errors import ClusterError, Unreachable
-from rootdex.indexer.progress import Progress
 
 _FIRST_PAUSE = 0.04
 _LONGEST_PAUSE = 2.0
@@ -14,9 +14,9 @@ _QUIET_SECONDS = 5.0
 class Backoff:
     """For one piece of work. Patience counts from its first failure."""
 
-    def __init__(self, address: str, progress: Progress) -> None:
+    def __init__(self, address: str, on_long_wait: Callable[[ClusterError], None]) -> None:
         self._address = address
-        self._progress = progress
+        self._on_long_wait = on_long_wait
         self.reset()
 
     def reset(self) -> None:
@@ -39,6 +39,6 @@ class Backoff:
             )
         if waited > _QUIET_SECONDS and not self._told:
             self._told = True
-            self._progress.note(f"Waiting up to {patience:g} s for the cluster: {error}.")
+            self._on_long_wait(error)
         time.sleep(min(self._pause * random.uniform(0.5, 1.5), patience - waited))
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)

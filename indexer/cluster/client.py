@@ -21,6 +21,7 @@ from rootdex.indexer.cluster.errors import (
     NoConnectionError,
     NotFound,
     TransientError,
+    WriteBlocked,
     require_whole,
 )
 from rootdex.indexer.cluster.hosts import new_client
@@ -31,6 +32,7 @@ Body = Mapping[str, Any] | bytes | None
 # A cluster that has never answered is more likely mistyped than restarting.
 _FIRST_CONTACT_SECONDS = 4.0
 _FIRST_REPLY_SECONDS = 8.0
+_FULL_BYTES = 100 * 2**20
 _SHARDED_READS = {"_search", "_count", "_mget", "_mtermvectors"}
 
 
@@ -137,7 +139,7 @@ class Cluster:
 
     def backoff(self) -> Backoff:
         """For callers that repeat their own attempts, with `pause` between them."""
-        return Backoff(", ".join(self.urls), self._progress)
+        return Backoff(", ".join(self.urls), self._explain_wait)
 
     def pause(self, backoff: Backoff, error: ClusterError) -> None:
         """Wait before the next attempt, or raise Unreachable."""
@@ -168,6 +170,25 @@ class Cluster:
         if message not in self._noted:
             self._noted.add(message)
             self._progress.note(message)
+
+    def _explain_wait(self, error: ClusterError) -> None:
+        """A disk that fills between the engine's checks shows only as shards that are missing."""
+        for node in self._disks() if error.kind else ():
+            if (free := node["fs"]["total"]["available_in_bytes"]) < _FULL_BYTES:
+                raise WriteBlocked(
+                    f"The cluster's disk is full: the node {node['name']} has {free // 2**20} MB "
+                    "free. Free some space and run this again."
+                )
+        self._progress.note(f"Waiting up to {self.patience:g} s for the cluster: {error}.")
+
+    def _disks(self) -> list[dict[str, Any]]:
+        try:
+            wanted = "nodes.*.name,nodes.*.fs.total.available_in_bytes"
+            path = "_nodes", "data:true", "stats", "fs"
+            reply = self.attempt("GET", *path, filter_path=wanted, request_timeout=5)
+        except ClusterError:
+            return []
+        return [node for node in reply.get("nodes", {}).values() if "fs" in node]
 
 
 def _encode(body: Body) -> bytes | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rootdex.indexer.cluster.client import Cluster
-from rootdex.indexer.cluster.errors import ClusterError, WriteBlocked
+from rootdex.indexer.cluster.errors import ClusterError
 
 _ZONES = re.compile(r"multiple of total awareness attributes \[(\d+)\]")
 _PLACING_TIME = "10s"
@@ -30,23 +30,16 @@ def create_index(cluster: Cluster, index: str, body: dict[str, Any]) -> None:
         reply = cluster.request("PUT", index, body=body, timeout=_PLACING_TIME)
     if not reply["shards_acknowledged"] and (obstacle := _obstacle(cluster, index)):
         cluster.request("DELETE", index)
-        if obstacle["decider"] == "disk_threshold":
-            raise WriteBlocked(
-                f"The cluster's disk is full ({obstacle['explanation']}). Free some space and run "
-                "this again."
-            )
-        raise ClusterError(
-            f"No node may hold {index}: {obstacle['explanation']}. Change that setting, or add a "
-            "node, and run this again."
-        )
+        raise ClusterError(f"No node may hold {index}: {obstacle}. Mend that, and run this again.")
 
 
-def _obstacle(cluster: Cluster, index: str) -> dict[str, str] | None:
+def _obstacle(cluster: Cluster, index: str) -> str | None:
     """Why the first shard can go to no node. None if it is only slow, or the role may not ask."""
     shard = {"index": index, "shard": 0, "primary": True}
     with suppress(ClusterError):
         reply = cluster.attempt("POST", "_cluster", "allocation", "explain", body=shard)
         if reply.get("can_allocate") == "no":
             nodes = reply.get("node_allocation_decisions", ())
-            return next((each for node in nodes for each in node.get("deciders", ())), None)
+            reasons = (each["explanation"] for node in nodes for each in node.get("deciders", ()))
+            return next(reasons, None)
     return None

@@ -51,6 +51,8 @@ _SETTINGS = {
     "cluster.routing.allocation.disk.watermark.low": "500mb",
     "cluster.routing.allocation.disk.watermark.high": "300mb",
     "cluster.routing.allocation.disk.watermark.flood_stage": f"{LEAST_FREE_MB}mb",
+    # It would keep the node out of service for a minute after space has been freed.
+    "monitor.fs.health.enabled": "false",
     # Under the parallel collector, used heap is mostly garbage and would trip the breaker.
     "indices.breaker.total.use_real_memory": "false",
     "indices.memory.index_buffer_size": "20%",
