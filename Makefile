@@ -1,30 +1,37 @@
-# Every target sets up .venv by itself. PYTHON must be 3.11 or later.
+# Every target sets up VENV by itself. PYTHON must be 3.11 or later.
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 PACKAGES := analysis classifier cli indexer web
+QUICK_TESTS := tests/indexer/cluster/test_connection.py tests/indexer/cluster/test_doctor.py \
+	tests/analysis/runtime tests/analysis/text tests/classifier/model tests/indexer/readers
 
-.PHONY: demo test lint bench browser
+.PHONY: demo test test-quick lint bench browser
 
-demo: .venv/installed-base
+demo: $(VENV)/installed-base
 	$(BIN)/rootdex demo
 
-test: .venv/installed-dev browser
+test: $(VENV)/installed-dev browser
 	$(BIN)/pytest $(TESTS)
 
+# What another Python is most likely to break: TLS, compiled loops, file formats and the commands.
+test-quick: $(VENV)/installed-dev
+	$(BIN)/pytest $(QUICK_TESTS)
+
 # mypy does not follow setuptools' package-dir table, so links show it the installed layout.
-lint: .venv/installed-dev
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@mkdir -p .venv/mypy/rootdex
-	@ln -sf $(addprefix ../../../,$(PACKAGES)) .venv/mypy/rootdex/
-	MYPYPATH=.venv/mypy $(BIN)/mypy $(addprefix -p rootdex.,$(PACKAGES))
+	@mkdir -p $(VENV)/mypy/rootdex
+	@ln -sf $(addprefix ../../../,$(PACKAGES)) $(VENV)/mypy/rootdex/
+	MYPYPATH=$(VENV)/mypy $(BIN)/mypy $(addprefix -p rootdex.,$(PACKAGES))
 
-bench: $(if $(CORPUS),.venv/installed-bench)
+bench: $(if $(CORPUS),$(VENV)/installed-bench)
 	$(if $(CORPUS),,$(error Name a folder of articles: make bench CORPUS=folder))
 	$(BIN)/python -m benchmarks.speed "$(CORPUS)"
 
 # The browser tests use Chromium or Chrome from PATH, else Playwright's own download.
-browser: .venv/installed-dev
+browser: $(VENV)/installed-dev
 	@for name in chromium chromium-browser google-chrome; do \
 		command -v $$name >/dev/null && exit 0; \
 	done; \
@@ -35,11 +42,11 @@ browser: .venv/installed-dev
 		$(BIN)/playwright install chromium; \
 	fi || echo "No browser could be installed, so the browser tests will fail. Install Chromium."
 
-.venv/installed-%: pyproject.toml | $(BIN)/pip
+$(VENV)/installed-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.$(if $(filter base,$*),,[$*])'
 	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or \
 		sys.exit("rootdex needs Python 3.11 or later. Try: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)

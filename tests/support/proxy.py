@@ -8,6 +8,7 @@
 
 A rule gives None to pass the request on, or one of the faults below. It runs before anything is
 forwarded, so it may also act on the cluster itself. `proxy.rule` can be replaced at any time.
+strict.py has a rule that enforces hosted clusters' limits.
 """
 
 import json

@@ -51,16 +51,34 @@ def embedded_server():
 
 
 @contextmanager
-def temporary_node(**options):
+def temporary_node(remote_store=False, settings=None, **options):
     """A node, not yet started, that is stopped and deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="rootdex-node-") as home:
         # Root's node can then reach its files without a mount.
         Path(home).chmod(0o755)
-        node = Node(Path(home), **options)
+        settings = (settings or {}) | (_remote_store(Path(home)) if remote_store else {})
+        node = Node(Path(home), settings=settings, **options)
         try:
             yield node
         finally:
             node.stop()
+
+
+def _remote_store(home):
+    """A folder stands in for the object store."""
+    folder, remote = str(home / "node/tmp/remote"), "node.attr.remote_store"
+    kinds = {f"{remote}.{kind}.repository": "store" for kind in ("segment", "translog", "state")}
+    place = {"type": "fs", "settings.location": folder}
+    repository = {f"{remote}.repository.store.{key}": value for key, value in place.items()}
+    return {"path.repo": folder} | kinds | repository
+
+
+def named(cluster, name):
+    """The indexes and pipelines whose names start with `name`."""
+    found = list(cluster.request("GET", f"{name}*", "_alias", expand_wildcards="all"))
+    with suppress(NotFound):
+        found += cluster.request("GET", "_ingest", "pipeline", f"{name}*")
+    return sorted(found)
 
 
 def delete_named(cluster, name):

@@ -12,6 +12,7 @@ from rootdex.indexer.cluster import (
     NotFound,
     Unreachable,
     WriteBlocked,
+    backoff,
     client,
 )
 from rootdex.indexer.cluster.errors import TooLargeError, TransientError, error_from
@@ -169,6 +170,21 @@ def test_patience_bounds_the_retrying(cluster_url):
             impatient.request("GET")
     assert unavailable.value.status == 503
     assert 3 <= len(proxy.requests) <= 8
+
+
+def test_shards_that_are_missing_for_a_full_disk_are_not_waited_for(cluster_url, monkeypatch):
+    def fill(reply):
+        for node in reply["nodes"].values():
+            node["fs"]["total"]["available_in_bytes"] = 3 * 2**20
+
+    monkeypatch.setattr(backoff, "_QUIET_SECONDS", 0.05)
+    with (
+        FaultyProxy(
+            cluster_url, lambda r: Edit(fill) if "stats" in r.path else Answer(503)
+        ) as proxy,
+        pytest.raises(WriteBlocked, match=r"disk is full.* has 3 MB"),
+    ):
+        Cluster([proxy.url], patience=5).request("GET")
 
 
 def test_work_moves_to_the_nodes_that_are_left(cluster_url, closed_url):

@@ -11,10 +11,13 @@ import trustme
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from opensearchpy import OpenSearch, RequestsHttpConnection, Urllib3HttpConnection
 
 from rootdex.cli.options.cluster import ClusterOptions
-from rootdex.indexer.cluster import Cluster, ClusterError, Unreachable, connect
-from support.proxy import Answer, FaultyProxy
+from rootdex.indexer.cluster import Cluster, ClusterError, Denied, Unreachable, connect
+from support.proxy import Answer, FaultyProxy, once
 
 SECRET = "gizli/Şifre,@#:42"
 BASIC = "Basic " + base64.b64encode(f"editor:{SECRET}".encode()).decode()
@@ -60,6 +63,85 @@ def test_a_certificate_for_another_host_is_refused(cluster_url, authority, ca_fi
         pytest.raises(ClusterError, match="mismatch"),
     ):
         Cluster([proxy.url], ca_file=ca_file).request("GET")
+
+
+def test_an_authority_with_no_key_usage_is_trusted(cluster_url, authority, tmp_path):
+    """Python refuses it by default from 3.13 on."""
+    usual = x509.load_pem_x509_certificate(authority.cert_pem.bytes())
+    builder = x509.CertificateBuilder(
+        usual.issuer,
+        usual.subject,
+        usual.public_key(),
+        usual.serial_number,
+        usual.not_valid_before_utc.replace(tzinfo=None),
+        usual.not_valid_after_utc.replace(tzinfo=None),
+        [each for each in usual.extensions if not isinstance(each.value, x509.KeyUsage)],
+    )
+    key = serialization.load_pem_private_key(authority.private_key_pem.bytes(), None)
+    bare = builder.sign(key, hashes.SHA256())
+    (tmp_path / "ca.pem").write_bytes(bare.public_bytes(serialization.Encoding.PEM))
+    with tls_proxy(cluster_url, authority) as proxy:
+        assert "version" in Cluster([proxy.url], ca_file=tmp_path / "ca.pem").request("GET")
+
+
+@pytest.mark.parametrize("kind", [Urllib3HttpConnection, RequestsHttpConnection])
+def test_a_configured_client_is_used_as_it_is(secure, ca_file, monkeypatch, kind):
+    for overriding in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(overriding, raising=False)
+
+    def client(**settings):
+        return OpenSearch(secure.url, connection_class=kind, http_auth=("a", "b"), **settings)
+
+    secure.rule = once(Answer(429))
+    cluster = connect(client(ca_certs=str(ca_file)))
+    assert (cluster.urls, authorization(secure, cluster)) == ([secure.url], "Basic YTpi")
+    with pytest.raises(ClusterError, match="not trusted"):
+        connect(client()).request("GET")
+    with pytest.raises(ClusterError, match="on the OpenSearch client"):
+        connect(client(), api_key="key")
+
+
+def test_something_that_is_no_client_is_named():
+    with pytest.raises(ClusterError, match=r"this dict.*opensearchpy\.OpenSearch"):
+        connect({"host": "127.0.0.1"})
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ({"Message": "User: anonymous may not es:ESHttpGet"}, "anonymous may not es:ESHttpGet"),
+        ({"error": {"message": "Your address is not listed"}}, "Your address is not listed"),
+        (b"<html><head><title>403</title></head><h1>Use the\nVPN</h1></html>", "(Use the VPN)"),
+        ({"message": f"Bad password {SECRET}"}, "Bad password ***"),
+        ({"message": "Signed x-amz-security-token:gizli/0123456789+= host"}, "token:*** host"),
+    ],
+)
+def test_a_gateways_refusal_keeps_its_explanation_and_no_secret(cluster_url, body, shown):
+    with FaultyProxy(cluster_url, once(Answer(403, body))) as proxy, pytest.raises(Denied) as error:
+        Cluster([proxy.url], username="editor", password=SECRET).request("GET")
+    assert shown in str(error.value)
+    assert "gizli" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("reason", "right"),
+    [
+        ("no permissions for [indices:admin/get] and User [name=a]", "indices:admin/get"),
+        (
+            f"action [indices:admin/get] is unauthorized for user [a] with roles [{'r,' * 200}], "
+            "this action is granted by the index privileges [view_index_metadata,manage,all]",
+            "the index privilege view_index_metadata",
+        ),
+    ],
+    ids=["opensearch", "elasticsearch"],
+)
+def test_a_403_names_the_missing_right_even_for_a_head_request(cluster_url, reason, right):
+    refusal = Answer(403, {"error": {"type": "security_exception", "reason": reason}})
+    with (
+        FaultyProxy(cluster_url, lambda request: refusal) as proxy,
+        pytest.raises(Denied, match=f"Add {right} to the role"),
+    ):
+        Cluster([proxy.url]).exists("news")
 
 
 def test_the_wrong_scheme_is_named(secure, cluster_url):

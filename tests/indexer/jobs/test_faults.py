@@ -7,7 +7,7 @@ import pytest
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer import Archive, Sizing
 from rootdex.indexer.cluster import Unreachable, WriteBlocked
-from rootdex.indexer.storage import store
+from rootdex.indexer.storage import model_store, store
 from support.archives import (
     FOOTBALL,
     Dying,
@@ -188,3 +188,24 @@ def test_a_damaged_stored_model_names_a_remedy_that_works(archive, cluster):
     assert archive.index(samples()).unchanged == 110
     cluster.request("DELETE", models)
     assert archive.refresh().outcome == "published"
+
+
+def test_a_model_in_parts_is_read_and_pruned_whole(cluster, index_name, monkeypatch):
+    monkeypatch.setattr(model_store, "_PART_CHARACTERS", 5000)
+    monkeypatch.setattr(model_store, "now", lambda: "2020-01-01")
+    archive = sample_archive(index_name, cluster, strategy="surface")
+    first, models = archive.model().version, f"{index_name}.rootdex-models"
+    second = archive.refresh(classifier="centroid", force=True).model_version
+
+    def parts(version):
+        found = stored(cluster, models).items()
+        return sorted(key for key, source in found if version in key and "model" in source)
+
+    kept = parts(second)
+    assert len(kept) > 2 and len(parts(first)) > 2
+    model_store.prune_models(archive._open(), [second])
+    assert (parts(first), parts(second)) == ([], kept)
+    assert Archive(index_name, cluster).model().version == second
+    cluster.request("DELETE", models, "_doc", kept[-1])
+    with pytest.raises(RootdexError, match=r"missing.*refresh --force"):
+        Archive(index_name, cluster).model()
