@@ -8,7 +8,7 @@ from rootdex.indexer.cluster.hosts import new_client
 from rootdex.indexer.node import Node
 from rootdex.indexer.progress import Progress
 
-_TAKE_SPACE = ("_bulk", "_update_by_query", "_clone")
+_TAKE_SPACE = ("_bulk", "_update_by_query")
 
 
 class EmbeddedCluster(Cluster):

@@ -11,10 +11,13 @@ _ZONES = re.compile(r"multiple of total awareness attributes \[(\d+)\]")
 _PLACING_TIME = "10s"
 
 
-def create_index(cluster: Cluster, index: str, body: dict[str, Any]) -> None:
+def create_index(
+    cluster: Cluster, index: str, body: dict[str, Any], clone_of: str | None = None
+) -> None:
     """Raises Conflict if it exists. An index that no node may hold is not left behind."""
+    path = (clone_of, "_clone", index) if clone_of else (index,)
     try:
-        reply = cluster.request("PUT", index, body=body, timeout=_PLACING_TIME)
+        reply = cluster.request("PUT", *path, body=body, timeout=_PLACING_TIME)
     except ClusterError as error:
         if not (found := _ZONES.search(str(error))):
             raise
@@ -27,7 +30,7 @@ def create_index(cluster: Cluster, index: str, body: dict[str, Any]) -> None:
                 error.kind,
             ) from error
         body = body | {"settings": settings | {"auto_expand_replicas": f"0-{zones - 1}"}}
-        reply = cluster.request("PUT", index, body=body, timeout=_PLACING_TIME)
+        reply = cluster.request("PUT", *path, body=body, timeout=_PLACING_TIME)
     if not reply["shards_acknowledged"] and (obstacle := _obstacle(cluster, index)):
         cluster.request("DELETE", index)
         raise ClusterError(f"No node may hold {index}: {obstacle}. Mend that, and run this again.")

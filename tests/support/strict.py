@@ -46,7 +46,7 @@ _ACTIONS = [
     ("GET", "(I/)?_alias.*", None, "indices:admin/aliases/get"),
     ("GET", "I/_mapping", None, "indices:admin/mappings/get"),
     ("PUT", "I/_block/write", None, "indices:admin/block/add"),
-    ("POST", "I/_clone/.*", None, "indices:admin/resize"),
+    ("PUT|POST", "I/_clone/.*", None, "indices:admin/resize"),
     ("GET|HEAD", "I", None, "indices:admin/get"),
     ("PUT", "I", None, "indices:admin/create"),
     ("DELETE", "I", None, "indices:admin/delete"),
@@ -81,8 +81,8 @@ class Strict:
             return _refusal(403, "security_exception", reason)
         if path.startswith("_ingest/pipeline/") and request.method != "GET":
             return self._pipeline(request, path)
-        if request.method == "PUT" and "/" not in path:
-            return _unbalanced(request.json()["settings"])
+        if "/_clone/" in path or (request.method == "PUT" and "/" not in path):
+            return _unbalanced(request.json().get("settings", {}))
         return None
 
     def _missing_right(self, request, path):

@@ -11,7 +11,7 @@ from typing import Any
 from uuid import uuid4
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.indexer.cluster import ClusterError, Conflict, NotFound
+from rootdex.indexer.cluster import ClusterError, Conflict, NotFound, create_index
 from rootdex.indexer.schema.metadata import Metadata, read_metadata, write_metadata
 from rootdex.indexer.storage.store import Store
 
@@ -45,8 +45,12 @@ def clone_original(store: Store, draft: str) -> str:
     old = store.metadata
     copy = f"{old.name}-original-{uuid4().hex[:8]}"
     with suppress(Conflict):  # the name is unique, so it was this request's own first attempt
-        body: dict[str, Any] = {"aliases": {_copy_alias(old, draft): {}}}
-        store.cluster.request("POST", old.index, "_clone", copy, body=body)
+        # A clone does not inherit the number of replicas.
+        body: dict[str, Any] = {
+            "settings": {"auto_expand_replicas": "0-1"},
+            "aliases": {_copy_alias(old, draft): {}},
+        }
+        create_index(store.cluster, copy, body, clone_of=old.index)
     if replace(store, metadata=replace(old, name=copy)).count() != store.count():
         raise RootdexError(f"The copy of {old.name} is not whole. Run the rebuild again.")
     return copy

@@ -3,7 +3,7 @@
 import pytest
 
 from rootdex.indexer import Archive, Sizing
-from rootdex.indexer.cluster import Cluster, ClusterError, create_index, indexes
+from rootdex.indexer.cluster import Action, Cluster, ClusterError, bulk, create_index, indexes
 from rootdex.indexer.jobs.doctor_checks import Trial
 from support.archives import FOOTBALL, assert_labelled, put, samples
 from support.servers import named, temporary_node
@@ -43,6 +43,17 @@ def test_an_archive_under_forced_zones_on_remote_store_with_no_ingest_node(hoste
     assert_labelled(archive)
     (note,) = trial.notes
     assert "node.roles" in note
+
+
+def test_an_adopted_index_is_cloned_under_forced_zones(hosted):
+    create_index(hosted, "theirs", {"settings": {"number_of_replicas": 2}})
+    labelled = (a for a in samples() if a.categories)
+    actions = [Action("index", a.id, {"text": a.text, "category": a.categories}) for a in labelled]
+    bulk(hosted, "theirs", actions)
+    archive = Archive("theirs", hosted)
+    archive.adopt("tr")
+    original = archive.rebuild("surface", replace_index=True).original
+    assert hosted.request("GET", original, "_count")["count"] == len(actions)
 
 
 def test_an_index_that_no_node_may_hold_is_explained_and_removed(hosted, monkeypatch):
