@@ -1,6 +1,7 @@
 # docker compose -f docker/compose.yaml run --rm rootdex demo
 #
-# The engines check no credentials, so their ports are published on loopback only.
+# The engines check no credentials, so their ports are published on loopback only. With CORS on and
+# no origin allowed, they also refuse what a browser sends for another site.
 name: rootdex
 
 x-healthcheck: &healthcheck
@@ -22,6 +23,7 @@ services:
     image: opensearchproject/opensearch:3.5.0
     environment:
       discovery.type: single-node
+      http.cors.enabled: "true"
       DISABLE_INSTALL_DEMO_CONFIG: "true"
       DISABLE_SECURITY_PLUGIN: "true"
       OPENSEARCH_JAVA_OPTS: -Xms2g -Xmx2g
@@ -44,6 +46,7 @@ services:
     image: docker.elastic.co/elasticsearch/elasticsearch:${ELASTICSEARCH_VERSION:-9.1.5}
     environment:
       discovery.type: single-node
+      http.cors.enabled: "true"
       xpack.security.enabled: "false"
       ES_JAVA_OPTS: -Xms2g -Xmx2g
     ports:
