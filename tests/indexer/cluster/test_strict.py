@@ -143,6 +143,23 @@ def test_a_model_with_no_room_leaves_no_part_and_the_editors_labels_work(strictl
         assert put(cluster, archive.name, "new", {"text": articles[0].text})["model_version"]
 
 
+def test_an_article_written_between_two_models_is_labelled(cluster, cluster_url, index_name):
+    articles, strict, written = made_up(100, 20), Strict(index_name), []
+
+    def rule(request):
+        if strict.taken and request.method == "DELETE" and "_ingest" in request.path:
+            written.append(put(cluster, index_name, "gap", {"text": articles[0].title}))
+        return strict(request)
+
+    with FaultyProxy(cluster_url, rule) as proxy:
+        archive = Archive(index_name, proxy.url)
+        archive.index(articles, "tr", strategy="surface", classifier="centroid")
+        strict.taken = 25 * MIB - sum(strict.pipelines.values()) - 100_000
+        archive.refresh(max_terms=35_000, force=True)
+        assert written[-1].get("topic") is None
+        assert archive.article("gap")["topic"] == "c0"
+
+
 def test_a_lost_part_rejects_no_article_and_is_put_back(strictly, cluster):
     articles = made_up(100, 20)
     with strictly() as (archive, _, _):
