@@ -49,11 +49,19 @@ class Analyzer:
             found = terms[key]
             if word.is_coined or word.head or word.is_accented or len(found) > 1 or not found[0]:
                 found = (key,) if word.is_coined else tuple(filter(None, found)) or (key,)
-                accented = self._accented_roots if word.is_accented else {}
+                accented = self._accented(key, found) if word.is_accented else {}
                 head = lower(language, word.head)
                 found = tuple(dict.fromkeys(head + accented.get(term, term) for term in found))
             roots.append(found)
         return roots
+
+    def _accented(self, word: str, terms: tuple[str, ...]) -> dict[str, str]:
+        """The circumflex tells `kârı` from `karı`, although the grammar never sees it."""
+        if not (self._accented_roots and self.strategies[0].needs_morphology):
+            return {}
+        roots = (each.root for each in self.language.morphology().readings([word])[0])
+        meant = next(filter(None, map(self._accented_roots.get, roots)), None)
+        return {terms[0]: meant} if meant else {}
 
     @cached_property
     def _accented_roots(self) -> Mapping[str, str]:

@@ -41,9 +41,17 @@ class Language:
     """From a name's stem to the endings that are written straight after it, as in `Trumpi`.
     None where an apostrophe is the rule."""
     number_words: frozenset[str] = frozenset()
-    """Stop words that a search still has to match."""
+    question_words: frozenset[str] = frozenset()
+    """Stop words that a search still has to match. An answer seldom repeats every word of its
+    question, so a question should get the nearest articles, and not the chance few that do."""
     writes_year_first: bool = False
     """Whether 24/02/03 may be a day of 2024."""
+
+    @property
+    def listed_endings(self) -> list[str]:
+        """Each with its joiner. They are endings in any case: `EAJ-Ren`, `Ankara'Nın`."""
+        after_hyphen = (f"-{ending}" for ending in self.hyphen_endings)
+        return sorted([*after_hyphen, *(f"'{ending}" for ending in self.apostrophe_endings)])
 
     def morphology(self) -> Morphology:
         if self.load_morphology is None:

@@ -4,7 +4,7 @@ from collections.abc import Container
 from functools import cache
 from importlib import import_module
 
-from rootdex.analysis.basque.stop_words import HYPHEN_ENDINGS, STOP_WORDS
+from rootdex.analysis.basque.stop_words import HYPHEN_ENDINGS, QUESTION_WORDS, STOP_WORDS
 from rootdex.analysis.language import Language
 from rootdex.analysis.morphology import Morphology
 
@@ -49,5 +49,6 @@ LANGUAGE = Language(
     hyphen_endings=HYPHEN_ENDINGS,
     apostrophe_endings=HYPHEN_ENDINGS,
     name_endings=_name_endings,
+    question_words=QUESTION_WORDS,
     writes_year_first=True,
 )  # fmt: skip

@@ -53,3 +53,5 @@ _HYPHEN_ENDINGS = """
     etan etako etatik etara etarako tan tako tatik tara tzat zko ezko
 """
 HYPHEN_ENDINGS = frozenset(_HYPHEN_ENDINGS.split())
+_QUESTION_WORDS = "nor nork nori noren zer zerk zein zenbat non nondik nora noiz nola zergatik"
+QUESTION_WORDS = frozenset(_QUESTION_WORDS.split())

@@ -74,9 +74,15 @@ def word_pattern(language: Language) -> str:
         f"[.)]?'++{lower}{letter}*+",  # Ankara'da, A.Ş.'nin
         f"(?<!{lower})'++{upper}++(?!{letter})",  # ANKARA'DA, but not O'Neill
     ]
-    if language.hyphen_endings:
-        endings.append(f"-(?i:{'|'.join(sorted(language.hyphen_endings))})(?!{inside})")
+    if listed := "|".join(language.listed_endings):
+        endings.append(f"(?:{_in_any_case(language, listed)})(?!{inside})")
     return f"({word})(?:(?=[-.)'])(?:{'|'.join(endings)}))*+"
+
+
+def _in_any_case(language: Language, pattern: str) -> str:
+    """Java's own flag for that takes the dotted and the dotless i for one letter."""
+    capitals = {"i": "İ"} if has_dotless_i(language) else {}
+    return "".join(f"[{c}{capitals.get(c, c.upper())}]" if c.isalpha() else c for c in pattern)
 
 
 @cache

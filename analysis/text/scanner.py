@@ -88,7 +88,7 @@ def _rules(language: Language) -> _Rules:
         else:
             pairs.append([*to_units(found), ord(written)])
     singles[[mark for _, mark, _ in pairs]] = _COMPOSING
-    endings = WordTable(sorted(language.hyphen_endings))
+    endings = WordTable(language.listed_endings)
     return singles, np.array(pairs, np.int64), alphabet.kinds, alphabet.lower, endings.arrays
 
 
@@ -139,13 +139,14 @@ def _after_apostrophe_ending(text: Units, at: int, kinds: Kinds) -> int:
 
 
 @inner
-def _after_hyphen_ending(text: Units, at: int, rules: _Rules, word: Units) -> int:
+def _after_listed_ending(text: Units, at: int, rules: _Rules, word: Units) -> int:
     _, _, kinds, lower, endings = rules
-    length = 0
-    while length < MAX_WORD_LENGTH and kinds[text[at + 1 + length]] != OTHER:
-        word[length] = lower[text[at + 1 + length]]
+    word[0] = text[at]
+    length = 1
+    while length < MAX_WORD_LENGTH and kinds[text[at + length]] != OTHER:
+        word[length] = lower[text[at + length]]
         length += 1
-    return at + 1 + length if find(endings, word, 0, length) >= 0 else at
+    return at + length if find(endings, word, 0, length) >= 0 else at
 
 
 @BorrowingKernel
@@ -194,10 +195,9 @@ def _scan(
             before = -1
             while at != before and text[at] != SPACE:
                 before = at
-                if text[at] == _HYPHEN:
-                    at = _after_hyphen_ending(text, at, rules, word)
-                else:
-                    at = _after_apostrophe_ending(text, at, kinds)
+                at = _after_apostrophe_ending(text, at, kinds)
+                if text[at] == _HYPHEN or (at == before and text[at] == _APOSTROPHE):
+                    at = _after_listed_ending(text, at, rules, word)
         done += 1
         offsets[done] = count
     return done, size

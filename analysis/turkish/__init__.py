@@ -3,7 +3,7 @@
 from rootdex.analysis.language import Language
 from rootdex.analysis.morphology import Morphology
 from rootdex.analysis.turkish.name_endings import APOSTROPHE_ENDINGS
-from rootdex.analysis.turkish.stop_words import NUMBER_WORDS, STOP_WORDS
+from rootdex.analysis.turkish.stop_words import NUMBER_WORDS, QUESTION_WORDS, STOP_WORDS
 
 
 def _morphology() -> Morphology:
@@ -40,4 +40,5 @@ LANGUAGE = Language(
     load_morphology=_morphology,
     apostrophe_endings=APOSTROPHE_ENDINGS,
     number_words=NUMBER_WORDS,
+    question_words=QUESTION_WORDS,
 )  # fmt: skip

@@ -27,7 +27,10 @@ _NUMBERS = """
     yüz bin milyon milyar trilyon
 """
 
+_QUESTION_WORDS = "hangi kim kime kimi mı mi mu mü nasıl ne neden nerede nereye niçin niye"
+
 NUMBER_WORDS = frozenset(_NUMBERS.split())
+QUESTION_WORDS = frozenset(_QUESTION_WORDS.split())
 STOP_WORDS = frozenset(
     word
     for group in (

@@ -81,7 +81,7 @@ def text_tables(code: str) -> dict[str, Any]:
         "rewrites": alphabet.rewrites,
         "kinds": kinds.tobytes().decode("ascii"),
         "lower": from_units(np.where(alphabet.kinds == OTHER, SPACE, alphabet.lower)),
-        "endings": dict.fromkeys(sorted(language.hyphen_endings), True),
+        "endings": dict.fromkeys(language.listed_endings, True),
     }
 
 

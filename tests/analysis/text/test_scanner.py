@@ -23,6 +23,7 @@ TURKISH, BASQUE = get_language("tr"), get_language("eu")
         ("i\u0307zmir ki\u00adtap ki\u200btap", "izmir kitap kitap"),
         *[(f"Ankara{mark}da", "ankara") for mark in "'’‘´`ʼ\x92"],
         ("Mbappé'nin ANKARA'DA 2024'te A.Ş.'nin (AB)'ye", "mbappe ankara 2024 a ş ab"),
+        ("Ankara'Nın Irak'I İzmir'İn Van'DA O'Neill", "ankara ırak izmir van o neill"),
         ('"Yol"un O\'Neill\'in dedi."Bugün', "yol o neill dedi bugün"),
         ("'Yeni Türkiye' dedi", "yeni türkiye dedi"),
         ("kâğıtlar hâlâ", "kağıtlar hala"),
