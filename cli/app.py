@@ -3,6 +3,7 @@
 import gc
 import io
 import re
+import signal
 import sys
 from importlib import import_module
 from itertools import pairwise
@@ -22,6 +23,7 @@ SECTIONS = {
     "search": "Archive",
     "serve": "Archive",
     "housekeeping": "Housekeeping",
+    "backups": "Housekeeping",
     "words": "Housekeeping",
     "node": "Housekeeping",
     "doctor": "Housekeeping",
@@ -72,6 +74,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # As for Ctrl-C, so that `timeout` or a closed terminal lets a job clean up after itself.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, frame: sys.exit(128 + received))
     try:
         build_app()(prog_name="rootdex")
     except RootdexError as error:

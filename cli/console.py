@@ -6,9 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import orjson
-
-from rootdex.indexer import Progress
+from rootdex.indexer import Progress, exact_json
 
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -23,7 +21,7 @@ def show(text: str = "") -> None:
 
 
 def show_json(value: object) -> None:
-    print(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode())
+    print(exact_json.dumps(value).decode())
 
 
 def tell(message: str) -> None:

@@ -30,8 +30,12 @@ def percent(share: float | None) -> str:
 
 
 def show_index_report(name: str, report: "IndexReport") -> None:
-    already = f" {report.unchanged:,} more were there already." if report.unchanged else ""
-    show(f"Indexed {report.written:,} articles into {name}.{already}")
+    counts = f"{report.new:,} new, {report.updated:,} updated, {report.unchanged:,} unchanged"
+    show(f"Indexed {report.written:,} articles into {name}: {counts}.")
+    if report.superseded:
+        show(f"Held back {report.superseded:,} that have a later version. --replace writes them.")
+    if report.withdrawn:
+        show(f"Held back {report.withdrawn:,} that were deleted. --replace writes them.")
     if report.trained:
         show(
             f"Trained model {report.model_version}. Held-out accuracy: {percent(report.accuracy)}."

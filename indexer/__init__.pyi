@@ -1,6 +1,8 @@
+from . import exact_json as exact_json
 from .archive import Archive as Archive, NoModel as NoModel
 from .article import Article as Article
 from .counting import batches as batches, count_articles as count_articles
+from .jobs.catalogue import ArchiveSummary as ArchiveSummary, list_archives as list_archives
 from .jobs.doctor import Finding as Finding, examine as examine
 from .jobs.edit import NoSuchArticle as NoSuchArticle
 from .jobs.index import IndexReport as IndexReport

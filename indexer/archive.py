@@ -1,10 +1,12 @@
 """An archive in a cluster. The command line and the search page call only this."""
 
+import os
 import threading
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rootdex.analysis.analyzer import Analyzer, WordAnalysis
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
     from rootdex.analysis.counts import WordCounts
     from rootdex.classifier import Explanation, Model
+    from rootdex.indexer.jobs.catalogue import ArchiveSummary
     from rootdex.indexer.jobs.index import IndexReport
     from rootdex.indexer.jobs.rebuild.rebuild import RebuildReport
     from rootdex.indexer.jobs.refresh import RefreshReport, WriteBack
@@ -85,19 +88,23 @@ class Archive:
         word_lists: WordLists | None = None,
         sizing: Sizing | None = None,
         config: Mapping[str, Any] | None = None,
+        replace: bool = False,
         **settings: Any,
     ) -> "IndexReport":
         """Write each article once.
 
         `strategy` and `word_lists` are a new archive's, for search and for its first model.
         `config`, and `settings` over it, are those of `Settings`, for that model alone.
+        `replace` writes what would be held back: older versions, deleted articles, clashing ids.
         """
         from rootdex.indexer.jobs.index import index_articles
         from rootdex.indexer.jobs.index_options import IndexOptions
 
         training = {**(config or {}), **settings}
         language = language or training.get("language")
-        options = IndexOptions(language, strategy, word_lists, sizing or Sizing(), training)
+        options = IndexOptions(
+            language, strategy, word_lists, sizing or Sizing(), training, replace
+        )
         try:
             return index_articles(self.cluster, self.name, self.progress, articles, options)
         finally:
@@ -115,6 +122,10 @@ class Archive:
         """`total`, `hits` and `facets`. With a string, `options` are the rest of its `Query`."""
         asked = query if isinstance(query, Query) else Query(query, **options)
         return searching.search(self._searchable(), self._recent()[1].spellings, asked)
+
+    def engine_query(self, query: Query) -> dict[str, Any]:
+        """The body that `search` sends, for a client that sends it itself."""
+        return searching.engine_query(self._searchable(), self._recent()[1].spellings, query)
 
     def matches(self, query: str, title: str, text: str) -> tuple[list[Span], list[Span]]:
         """Where a query matches in a title and in a text that have no markup."""
@@ -137,27 +148,34 @@ class Archive:
                 advance(len(page))
 
     def article(self, article_id: str) -> StoredArticle:
-        from rootdex.indexer.jobs.edit import described, read_article
+        from rootdex.indexer.jobs.corrections import described
+        from rootdex.indexer.jobs.edit import read_article
 
         store = self._recent()[0]
         return described(store, read_article(store, article_id))
 
     def correct(self, article_id: str, *categories: str) -> StoredArticle:
         """Set an editor's label, or with none remove it. It wins over any later file's."""
-        from rootdex.indexer.jobs.edit import correct
+        from rootdex.indexer.jobs.corrections import correct
 
         return correct(self._open(), article_id, categories)
 
     def undo_correction(self, article_id: str) -> StoredArticle:
-        from rootdex.indexer.jobs.edit import undo_correction
+        from rootdex.indexer.jobs.corrections import undo_correction
 
         return undo_correction(self._open(), article_id)
 
+    def corrections(self, article_id: str) -> list[dict[str, Any]]:
+        """Each `category` that editors set, with `corrected_at`, the oldest first."""
+        from rootdex.indexer.jobs.corrections import corrections_of
+
+        return corrections_of(self._open(), article_id)
+
     def delete(self, ids: Sequence[str]) -> list[str]:
-        """Gives the ids that were not in the archive."""
+        """Gives the ids that were not in the archive. The others stay out until `replace`."""
         from rootdex.indexer.jobs.edit import delete
 
-        return delete(self._open(), ids)
+        return delete(self._open(), [ids] if isinstance(ids, str) else ids)
 
     def categories(self) -> dict[str, dict[str, int]]:
         """Each category's number of articles, by `editor` and by `model`."""
@@ -325,6 +343,30 @@ class Archive:
             change_synonyms(store, add, remove)
         elif (lists := changed_lists(store, name, add, remove)) != store.metadata.word_lists:
             self.rebuild(word_lists=lists, emptied=() if getattr(lists, name) else (name,))
+
+    def backup(self, path: str | os.PathLike[str]) -> int:
+        """Save everything that the archive holds. Gives the number of articles."""
+        from rootdex.indexer.jobs.backup import back_up
+
+        return back_up(self._open(), Path(path))
+
+    def restore(self, path: str | os.PathLike[str], sizing: Sizing | None = None) -> int:
+        """Make this archive, which must not exist, from a backup. Gives the number of articles."""
+        from rootdex.indexer.jobs.restore import restore
+
+        return restore(self.cluster, self.name, self.progress, Path(path), sizing or Sizing())
+
+    def summary(self) -> "ArchiveSummary":
+        from rootdex.indexer.jobs.catalogue import summary_of
+
+        return summary_of(self._open())
+
+    def remove(self) -> None:
+        """Delete the archive whole. An adopted index stays, and only loses rootdex's hold on it."""
+        from rootdex.indexer.jobs.catalogue import remove
+
+        self._seen = None
+        remove(self.cluster, self.name, self.progress)
 
     def _open(self) -> Store:
         self._seen = None

@@ -15,8 +15,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from rootdex.indexer import (
     columns_of,
+    exact_json,
 )
-from rootdex.indexer.cluster import encode_json
 from rootdex.web import readable_text
 
 # A browser reads `//host` and `/\host` as another site, and drops tabs and line ends first.
@@ -24,7 +24,7 @@ _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
 
 def as_json(value: object, status: int = 200) -> Response:
-    return Response(encode_json(value), status, media_type="application/json")
+    return Response(exact_json.dumps(value), status, media_type="application/json")
 
 
 def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:

@@ -1,8 +1,10 @@
 """The cache folder, and safe writing of files."""
 
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -19,17 +21,38 @@ def cache_folder() -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write `path` whole or not at all, so that a failure leaves the old file as it was."""
-    draft = path.with_name(f".{path.name}.{uuid4().hex}")
+    """Write `path` whole or not at all, so that a failure leaves the old file as it was.
+
+    A link is followed, a pipe or device is written to, and a file keeps its owner and permissions.
+    """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as stream:
-            yield stream
-        draft.replace(path)
+        if path.exists() and not path.is_file():
+            with path.open("wb") as stream:
+                yield stream
+        else:
+            with _through_draft(Path(os.path.realpath(path))) as stream:
+                yield stream
     except OSError as error:
         raise RootdexError(
             f"Cannot write {path}: {error.strerror}. Choose a writable file with room on its disk."
         ) from error
+
+
+@contextmanager
+def _through_draft(path: Path) -> Iterator[IO[bytes]]:
+    draft = path.with_name(f".{path.name}.{uuid4().hex}")
+    old = path.stat() if path.exists() else None
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with open(draft, "wb", opener=partial(os.open, mode=0o600 if old else 0o666)) as stream:
+            yield stream
+        if old and old.st_nlink > 1:  # renaming would part it from its other names
+            shutil.copyfile(draft, path)
+            return
+        if old:
+            with suppress(PermissionError, AttributeError):  # only root gives files away, on Unix
+                os.chown(draft, old.st_uid, old.st_gid)
+            shutil.copymode(path, draft)
+        draft.replace(path)
     finally:
-        if draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)

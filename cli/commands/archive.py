@@ -1,7 +1,5 @@
 """`demo`, `index`, `refresh`, `adopt` and `rebuild`."""
 
-import signal
-import sys
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Annotated, Any
@@ -61,6 +59,12 @@ def index(
     cluster: ClusterOptions,
     name: OptionalIndexName = None,
     language: OptionalLanguage = None,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="Write older versions, deleted articles and clashing ids too."
+        ),
+    ] = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
@@ -90,7 +94,11 @@ def index(
     with inputs.read(paths, reading_language) as articles:
         settings = _settings(training, word_lists, reading_language)
         report = archive.index(
-            articles, strategy=training.strategy, sizing=sizing.sizing(), **settings
+            articles,
+            strategy=training.strategy,
+            sizing=sizing.sizing(),
+            replace=replace,
+            **settings,
         )
         for article_id, reason in report.rejected:
             articles.reject(article_id, reason)
@@ -181,8 +189,6 @@ def rebuild(
     """
     archive = open_archive(name, cluster)
     lists = word_lists.read(archive.language)
-    # As for Ctrl-C, so that `timeout` or a stopping container leaves no write block behind.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     report = archive.rebuild(
         strategy,
         word_lists=lists,

@@ -22,7 +22,7 @@ _NAME = typer.Option(
 def doctor(
     cluster: ClusterOptions, name: Annotated[str, _NAME] = "rootdex", as_json: AsJson = False
 ) -> None:
-    """Try all that rootdex needs of a cluster on a scratch archive, and say how to mend what fails.
+    """Try all that rootdex needs of a cluster on a scratch archive, and say how to fix what fails.
 
     Example: rootdex doctor --index news
     """

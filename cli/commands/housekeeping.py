@@ -1,5 +1,6 @@
 """`models`, `categories`, `correct` and `delete`."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +8,13 @@ from typing import Annotated
 import typer
 
 from rootdex.analysis import RootdexError
-from rootdex.cli.console import show, show_json
+from rootdex.cli.console import show, show_json, tell
 from rootdex.cli.options.cluster import ClusterOptions, open_archive
 from rootdex.cli.options.common import AsJson, IndexName
+from rootdex.cli.options.filters import FilterOptions
+from rootdex.cli.options.groups import option
 from rootdex.cli.reports import percent, show_write_back
+from rootdex.indexer import readers
 
 _MISSING_SHOWN = 10
 
@@ -99,15 +103,24 @@ def correct(
     cluster: ClusterOptions,
     category: Annotated[list[str] | None, typer.Argument(help="One or more.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the last correction.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="List its corrections.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Set an article's category as its editor. No file or model changes it afterwards.
 
     Example: rootdex correct tr-007 ekonomi --index news
     """
-    if undo == bool(category):
-        raise RootdexError("Give either a category or --undo.")
+    if undo + history + bool(category) != 1:
+        raise RootdexError("Give either a category, --undo or --history.")
     archive = open_archive(name, cluster)
+    if history:
+        labels = archive.corrections(article_id)
+        lines = (
+            f"{each['corrected_at'] or '(undone)':<30} {', '.join(map(str, each['category']))}"
+            for each in labels
+        )
+        show_json(labels) if as_json else show("\n".join(lines) or "No corrections.")
+        return
     article = (
         archive.correct(article_id, *category) if category else archive.undo_correction(article_id)
     )
@@ -117,20 +130,34 @@ def correct(
 
 
 def delete(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="- reads one id a line.")],
     name: IndexName,
+    filters: FilterOptions,
     cluster: ClusterOptions,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="ID...", help="- reads one id a line.")
+    ] = None,
+    query: Annotated[
+        str | None, option("TEXT", "Delete what this search finds.", "--query", "-q")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Delete a search's articles unasked.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Remove articles by id.
+    """Remove articles by id, or those that a search finds. No file brings them back unasked.
 
     Example: rootdex delete tr-007 tr-012 --index news
     """
-    from rootdex.indexer.readers import read_lines
-
+    is_search = query is not None or filters != FilterOptions()
+    if is_search == bool(ids) or (query is not None and not query.strip()):
+        raise RootdexError("Give either ids, or a search with --query and the filters.")
     archive = open_archive(name, cluster)
-    if ids == ["-"]:
-        ids = [line.strip() for line in read_lines("-", archive.language) if line.strip()]
+    if not ids:
+        # The ids are fixed first, so that what is deleted is what was counted.
+        ids = [article["id"] for article in archive.export(filters.query(query or ""))]
+        tell(f"The search finds {len(ids):,} article{'' if len(ids) == 1 else 's'}.")
+        if ids and not (yes or (sys.stdin.isatty() and typer.confirm("Delete them?", err=True))):
+            raise RootdexError("Nothing was deleted. Add --yes to delete them.")
+    elif ids == ["-"]:
+        ids = [line.strip() for line in readers.read_lines("-", archive.language) if line.strip()]
     missing = archive.delete(ids)
     deleted = len(set(ids)) - len(missing)
     report = {"deleted": deleted, "missing": missing}

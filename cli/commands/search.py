@@ -3,60 +3,19 @@
 import gzip
 import sys
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import orjson
 import typer
 
 from rootdex.analysis import replacing
 from rootdex.cli.console import show, show_json, tell
 from rootdex.cli.options.cluster import ClusterOptions, open_archive
 from rootdex.cli.options.common import AsJson, IndexName
+from rootdex.cli.options.filters import FilterOptions
 from rootdex.cli.search_results import show_search
-
-if TYPE_CHECKING:
-    from rootdex.indexer import Query
-
-
-@dataclass
-class FilterOptions:
-    category: Annotated[
-        list[str] | None, typer.Option("--category", "-c", help="Only this one. Repeat for more.")
-    ] = None
-    date_from: Annotated[
-        str | None, typer.Option("--from", metavar="DATE", help="2025-07-23, 2025-07 or 2025.")
-    ] = None
-    date_to: Annotated[
-        str | None, typer.Option("--to", metavar="DATE", help="The last day, month or year.")
-    ] = None
-    where: Annotated[
-        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Filter on any other column.")
-    ] = None
-    labelled_by: Annotated[
-        str | None, typer.Option(metavar="editor|model", help="Who set the category.")
-    ] = None
-
-    match: Annotated[
-        str, typer.Option(metavar="all|any", help="Whether an article needs every word.")
-    ] = "all"
-
-    def query(self, text: str) -> "Query":
-        from rootdex.indexer import Query, parse_where
-
-        where = tuple(map(parse_where, self.where or ()))
-        categories = tuple(self.category or ())
-        return Query(
-            text,
-            categories,
-            self.date_from,
-            self.date_to,
-            where,
-            self.labelled_by,
-            match=self.match,
-        )
-
+from rootdex.indexer import exact_json
 
 Words = Annotated[
     list[str] | None,
@@ -76,6 +35,9 @@ def search(
         str,
         typer.Option(metavar="ORDER", help="relevance, newest (or date), oldest or confidence."),
     ] = "relevance",
+    engine_query: Annotated[
+        bool, typer.Option("--engine-query", help="Print the request's body, and do not send it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Search by root, with a count for each category. The query - reads one query a line.
@@ -86,6 +48,8 @@ def search(
         filters.query(" ".join(words or ())), size=size, sort="newest" if sort == "date" else sort
     )
     archive = open_archive(name, cluster)
+    if engine_query:
+        return show_json(archive.engine_query(asked))
     if asked.text != "-":
         return (show_json if as_json else show_search)(archive.search(asked))
 
@@ -115,7 +79,7 @@ def export(
 ) -> None:
     """Write all articles, or a search's, as JSON Lines that `index` reads back.
 
-    Example: rootdex export --index news --output backup.jsonl.gz
+    Example: rootdex export --index news --output articles.jsonl.gz
     """
     query = filters.query(" ".join(words or ()))
     count = 0
@@ -125,7 +89,7 @@ def export(
         if output and output.suffix == ".gz":
             write = stack.enter_context(gzip.GzipFile("", "wb", 4, stream)).write
         for record in open_archive(name, cluster).export(query):
-            write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+            write(exact_json.dumps(record) + b"\n")
             count += 1
     tell(f"Exported {count:,} articles.")
 

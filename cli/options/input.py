@@ -43,6 +43,9 @@ class InputOptions:
     date_column: Annotated[str | None, _column("date, or none")] = None
     id_column: Annotated[str | None, _column("id, or none")] = None
     url_column: Annotated[str | None, _column("URL, or none")] = None
+    id_prefix: Annotated[
+        str | None, _option("TEXT", "Put this before each id that a file gives.")
+    ] = None
     date_order: Annotated[str | None, _option("dmy|mdy|ymd", "How to read 01/02/2024.")] = None
     rejects: Annotated[
         Path | None, _option("FILE", "Save bad records here, not in rootdex-rejects.jsonl.")

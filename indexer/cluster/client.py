@@ -13,6 +13,7 @@ from urllib.parse import quote, urlencode
 import orjson
 from opensearchpy import OpenSearch
 
+from rootdex.indexer import exact_json
 from rootdex.indexer.cluster.backoff import Backoff
 from rootdex.indexer.cluster.endpoint import Parser, exchange, parse_json, url_of
 from rootdex.indexer.cluster.errors import (
@@ -196,12 +197,15 @@ def _encode(body: Body) -> bytes | None:
         return body
     try:
         return encode_json(body)
-    except orjson.JSONEncodeError as error:
+    except (TypeError, ValueError) as error:
         raise ClusterError(f"The request cannot be written as JSON: {error}.") from error
 
 
 def encode_json(value: object) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError:  # a long number, or a value that is kept as it was written
+        return exact_json.dumps(value)
 
 
 def _target(path: Sequence[str], query: Mapping[str, Any]) -> str:

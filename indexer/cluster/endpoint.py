@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import opensearchpy
-import orjson
 import urllib3
 from opensearchpy import Connection
 from urllib3.exceptions import ConnectTimeoutError, ReadTimeoutError
 
+from rootdex.indexer import exact_json
 from rootdex.indexer.cluster.credentials import without_secrets
 from rootdex.indexer.cluster.errors import (
     ClusterError,
@@ -58,7 +58,7 @@ def exchange(
         raise ClusterError(f"{url_of(connection)} redirects. Give the cluster's own URL.", status)
     try:
         return parse(text.encode(errors="replace")) if text else None
-    except orjson.JSONDecodeError:
+    except ValueError:
         raise ClusterError(
             f"{url_of(connection)} did not answer in JSON. Check that it is the address of "
             "OpenSearch or Elasticsearch itself, not of a dashboard or a login page."
@@ -67,17 +67,19 @@ def exchange(
 
 def parse_json(data: bytes) -> Any:
     try:
-        return orjson.loads(data)
-    except orjson.JSONDecodeError:
-        # The engine hands back the half emoji that another client stored; orjson refuses it.
-        return orjson.loads(_ESCAPES.sub(lambda found: b"\\ufffd" if found[1] else found[0], data))
+        return exact_json.loads(data)
+    except ValueError:
+        # The engine hands back the half emoji that another client stored; the parser refuses it.
+        return exact_json.loads(
+            _ESCAPES.sub(lambda found: b"\\ufffd" if found[1] else found[0], data)
+        )
 
 
 def _refusal(connection: Connection, status: int, text: str) -> ClusterError:
     """The engine answers with an error object. Gateways write a message, a page or plain text."""
     try:
         content = parse_json(text.encode(errors="replace"))
-    except orjson.JSONDecodeError:
+    except ValueError:
         content = html.unescape(_MARKUP.sub(" ", text[:_LONGEST_PAGE]))
     if isinstance(content, dict):
         error = content.get("error")

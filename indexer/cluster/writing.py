@@ -7,8 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-import orjson
-
 from rootdex.indexer.cluster.client import Cluster, encode_json
 from rootdex.indexer.cluster.errors import (
     ClusterError,
@@ -100,7 +98,7 @@ def _batches(actions: Iterable[Action], result: BulkResult) -> Iterator[list[_It
     for action in actions:
         try:
             lines = _lines(action)
-        except (ValueError, orjson.JSONEncodeError) as error:
+        except (TypeError, ValueError) as error:
             result.rejected.append((action.id, str(error)))
             continue
         if batch and (size + len(lines) > BATCH_BYTES or len(batch) == BATCH_ACTIONS):

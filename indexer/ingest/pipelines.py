@@ -25,10 +25,12 @@ from rootdex.indexer.ingest.pipeline_api import (
     require_ingest_node,
 )
 from rootdex.indexer.ingest.scripts import PIECES, SCORER, TOPIC, processor, source
-from rootdex.indexer.schema.fields import BOOKKEEPING
-from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.schema.fields import BOOKKEEPING, OWN_WRITE
+from rootdex.indexer.schema.metadata import Metadata, write_metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
 from rootdex.indexer.storage.store import Store
+
+_DEFAULT, _FINAL = "index.default_pipeline", "index.final_pipeline"
 
 
 def install_pipelines(store: Store) -> bool:
@@ -43,15 +45,15 @@ def install_pipelines(store: Store) -> bool:
 
 def install_outer(store: Store) -> None:
     metadata = store.metadata
-    # Roots that a client copied from an older text would give false matches. Refresh refills them.
+    # Without them, the next refresh knows that another client wrote the document.
     stale = [metadata.fields.added("roots"), f"{BOOKKEEPING}.fingerprint"]
-    earlier = (
-        [{"pipeline": {"name": metadata.earlier_pipeline}}] if metadata.earlier_pipeline else []
-    )
+    earlier = metadata.earlier_pipeline or metadata.earlier_default_pipeline
+    theirs = {"if": f"!ctx.containsKey('{OWN_WRITE}')"} if metadata.earlier_pipeline else {}
     processors: list[Json] = [
-        *earlier,
-        {"remove": {"field": stale, "ignore_missing": True, "ignore_failure": True}},
-        {"pipeline": {"name": metadata.labelling_pipeline}},
+        *([{"pipeline": {"name": earlier} | theirs}] if earlier else []),
+        {"remove": {"field": stale, "ignore_missing": True, "ignore_failure": True} | theirs},
+        {"pipeline": {"name": metadata.labelling_pipeline} | theirs},
+        *([{"remove": {"field": OWN_WRITE, "ignore_missing": True}}] if theirs else []),
     ]
     put_pipeline(
         store, metadata.pipeline, f"rootdex: for each document of {metadata.name}", processors
@@ -68,14 +70,47 @@ def restore_outer(store: Store) -> None:
             return
         if metadata.pipeline not in installed:
             install_outer(store)
-        if store.settings(setting).get(setting) in (None, metadata.earlier_pipeline):
+        if store.settings(setting).get(setting) in (
+            None,
+            metadata.earlier_pipeline,
+            metadata.earlier_default_pipeline,
+        ):
             require_ingest_node(store)
             store.change_settings({setting: metadata.pipeline})
 
 
 def pipeline_setting(metadata: Metadata) -> str:
-    """As an adopted index's final pipeline, ours sees what the user's own make of a document."""
-    return "index.final_pipeline" if metadata.adopted else "index.default_pipeline"
+    """rootdex's own writes can skip a default pipeline. But ours must see what an adopted index's
+    final one makes of a document."""
+    return _FINAL if metadata.earlier_pipeline else _DEFAULT
+
+
+def attach_pipelines(store: Store) -> Store:
+    """Make an existing index run ours, which calls the one whose place it takes."""
+    metadata, settings = store.metadata, store.settings(_DEFAULT, _FINAL)
+
+    def theirs(setting: str, known: str | None) -> str | None:
+        name = settings.get(setting, "_none")
+        # A copy of an archive has that archive's.
+        return known if name.endswith(".rootdex") else None if name == "_none" else name
+
+    final = theirs(_FINAL, metadata.earlier_pipeline)
+    default = None if final else theirs(_DEFAULT, metadata.earlier_default_pipeline)
+    metadata = replace(metadata, earlier_pipeline=final, earlier_default_pipeline=default)
+    write_metadata(store.cluster, metadata)
+    if install_pipelines(store := replace(store, metadata=metadata)):
+        store.change_settings({_FINAL: None} | {pipeline_setting(metadata): metadata.pipeline})
+    write_metadata(store.cluster, metadata := replace(metadata, spares_own_writes=True))
+    return replace(store, metadata=metadata)
+
+
+def detach_pipelines(store: Store) -> None:
+    """Give an adopted index its own back."""
+    metadata = store.metadata
+    own = {_FINAL: metadata.earlier_pipeline, _DEFAULT: metadata.earlier_default_pipeline}
+    ours = (name for name, value in store.settings(*own).items() if value == metadata.pipeline)
+    if changes := {name: own[name] for name in ours}:
+        store.change_settings(changes)
 
 
 def install_labelling(store: Store, model: Model | None = None) -> None:

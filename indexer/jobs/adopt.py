@@ -7,11 +7,12 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.cluster import Cluster
-from rootdex.indexer.ingest.pipelines import install_pipelines, pipeline_setting
+from rootdex.indexer.ingest.pipelines import attach_pipelines
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
 from rootdex.indexer.schema.mappings import ADDED_PROPERTIES, added_properties, mapped_fields
 from rootdex.indexer.schema.metadata import (
+    RETIRED,
     Metadata,
     is_copy,
     read_mapping,
@@ -50,13 +51,8 @@ def adopt(
     fields = _fields(mapped_fields(mapping), paths, earlier.fields if earlier else None)
     prefix = earlier.fields.prefix if earlier else _free_prefix(store, mapping)
     metadata = replace(metadata, fields=replace(fields, prefix=prefix))
-    final = store.settings("index.final_pipeline").get("index.final_pipeline", "_none")
-    if final not in (metadata.pipeline, (earlier or metadata).pipeline):
-        metadata = replace(metadata, earlier_pipeline=None if final == "_none" else final)
     write_metadata(cluster, metadata, added_properties(metadata.fields))
-    store = replace(store, metadata=metadata)
-    if install_pipelines(store):
-        store.change_settings({pipeline_setting(metadata): metadata.pipeline})
+    store = attach_pipelines(replace(store, metadata=metadata))
     if prefix and not earlier:
         progress.note(f"The index has fields with rootdex's names, so the new ones start {prefix}.")
     return store
@@ -109,6 +105,8 @@ def _require_whole_source(store: Store, mapping: dict[str, Any]) -> None:
 
 def _free_prefix(store: Store, mapping: dict[str, Any]) -> str:
     """Under `dynamic: false` a field can be in the documents and not in the mapping."""
+    if retired := mapping.get("_meta", {}).get(RETIRED):
+        return str(retired["prefix"])
     names = [*ADDED_PROPERTIES, "roots"]
     wanted = [BOOKKEEPING, *names, *(_PREFIX + name for name in names)]
     taken = {*mapping.get("properties", ()), *mapping.get("runtime", ())}

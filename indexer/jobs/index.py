@@ -1,37 +1,41 @@
 """`index`: read, analyse, learn if there is no model yet, and write each article once."""
 
-import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
-from tempfile import SpooledTemporaryFile
-from typing import IO
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.classifier import Model, Settings, TooFewCategories, train
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Cluster
-from rootdex.indexer.counting import batches, count_articles
+from rootdex.indexer.counting import count_articles
 from rootdex.indexer.ingest.pipelines import install_labelling
+from rootdex.indexer.jobs.admission import Admission, Admitted, Verdicts
 from rootdex.indexer.jobs.check import first_model
+from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.creation import create_archive
 from rootdex.indexer.jobs.index_options import IndexOptions
-from rootdex.indexer.jobs.index_writes import Prepared, Written, with_new_text, write_batch
+from rootdex.indexer.jobs.index_writes import Prepared, Written, write_batch
+from rootdex.indexer.jobs.refresh import refresh, relabel
+from rootdex.indexer.jobs.spool import Spool
 from rootdex.indexer.jobs.upgrade import upgraded
 from rootdex.indexer.progress import Progress
+from rootdex.indexer.readers.reading import NoArticles
 from rootdex.indexer.schema.documents import Answer, source_of
 from rootdex.indexer.schema.labelling import Labeller, answers_of
 from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import NoSuchArchive, read_metadata
+from rootdex.indexer.search.columns import verify_columns
+from rootdex.indexer.storage.history import History
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import map_ahead
 
-_ARTICLES_A_FLUSH = 8000
-_SPOOLED_IN_MEMORY = 128 * 2**20
+_BATCHES_A_FLUSH = 8
 # An idle shard refreshes only when it is searched. Unlike turning refreshes off for the first
 # load, that hides nothing from searches if the run is killed.
 _IDLE_AT_ONCE = {"index.search.idle.after": "0s"}
@@ -39,6 +43,12 @@ _IDLE_AT_ONCE = {"index.search.idle.after": "0s"}
 
 @dataclass
 class IndexReport(Written):
+    written: int = 0
+    """The new and the updated."""
+    superseded: int = 0
+    """Held back, since a later version is in the archive or in the input."""
+    withdrawn: int = 0
+    """Held back, since they were deleted."""
     model_version: str | None = None
     trained: bool = False
     accuracy: float | None = None
@@ -60,48 +70,102 @@ def index_articles(
         options.check_against(store)
         store = upgraded(store)
         store.require_writable()
-    report = IndexReport()
     state = ModelRegistry(store).state()
     settings = options.settings(store.metadata, state)
-    answers: Iterator[Answer] | None = None
-    total = None
-    with ExitStack() as stack:
-        if state.live:
-            model: Model | None = ModelRegistry(store).model(state.live)
-        else:
-            # Training needs all the articles before the first is written, and a pipe cannot be
-            # read twice.
-            spool = stack.enter_context(SpooledTemporaryFile(_SPOOLED_IN_MEMORY))
-            counts, labels = count_articles(
-                store.metadata.language, _spooling(articles, spool), store.progress
-            )
-            articles, total = _spooled(spool), len(labels)
-            store, model = _prepare(store, counts, labels, settings, create, report)
-            state = ModelRegistry(store).state()
-            if model:
-                answers = iter(answers_of(model, model.probabilities_of(counts)))
-            del counts
+    admission = Admission(store, exists=not create, forced=options.replace)
+    try:
+        spool = admission.admit(articles)
+    except NoArticles:
+        if create:
+            raise
+        return IndexReport(model_version=state.live)
+    verdicts = admission.verdicts
+    report = IndexReport(
+        rejected=verdicts.clashes, superseded=verdicts.superseded, withdrawn=verdicts.withdrawn
+    )
+    with closing(spool):
+        model = ModelRegistry(store).model(state.live) if state.live else None
+        answers = None
+        is_first_load = not model and (create or not store.count())
+        if is_first_load:
+            store, model, answers = _learn(store, spool, settings, create, report)
+        _write(store, spool, model, answers, verdicts, report)
+        report.model_version = model.version if model else None
+        if ModelRegistry(store).state().live != report.model_version:
+            # Another job changed the model meanwhile, and did not see the later batches.
+            report.model_version = relabel(store).model_version
+        elif not (model or is_first_load) and any(each.article.categories for each in spool):
+            _learn_from_archive(store, settings, report)
+    return report
 
-        labeller = Labeller(store.metadata, state.spellings, model)
-        pending = _with_forms_stored(store, articles, maybe_stored=create is None)
-        prepared = (_prepared(labeller, batch, answers) for batch in pending)
-        with store.progress.task("Indexing", total) as advance:
-            for done in map_ahead(
-                lambda batch: write_batch(store, labeller, batch, create is None), prepared
-            ):
-                report.written += done.written
-                report.unchanged += done.unchanged
-                report.rejected += done.rejected
-                advance(done.written + done.unchanged + len(done.rejected))
+
+def _write(
+    store: Store,
+    spool: Spool[Admitted],
+    model: Model | None,
+    answers: Iterator[Answer] | None,
+    verdicts: Verdicts,
+    report: IndexReport,
+) -> None:
+    history = History(store)
+    history.add_versions(verdicts.beaten)
+    history.forget("withdrawn", verdicts.returning)
+    history.forget("corrections", set(verdicts.other_stories).difference(dict(verdicts.clashes)))
+    labeller = Labeller(store.metadata, ModelRegistry(store).state().spellings, model)
+    has_corrections = False
+
+    def prepared() -> Iterator[list[Prepared]]:
+        nonlocal has_corrections
+        for batch in _with_forms_stored(store, spool):
+            has_corrections |= any(each.article.corrected_at for each in batch)
+            yield _prepared(labeller, batch, answers)
+
+    with store.progress.task("Indexing", spool.size) as advance:
+        for done in map_ahead(partial(write_batch, store, history, labeller), prepared()):
+            report.new += done.new
+            report.updated += done.updated
+            report.unchanged += done.unchanged
+            report.rejected += done.rejected
+            advance(done.new + done.updated + done.unchanged + len(done.rejected))
+    report.written = report.new + report.updated
+    with ThreadPoolExecutor(1) as background:
         # The last refresh keeps only one core busy.
-        searchable = stack.enter_context(ThreadPoolExecutor(1)).submit(store.make_searchable)
+        searchable = background.submit(store.make_searchable)
         _learn_spellings(store, [[name] for name in labeller.spellings.commonest.values()])
         install_labelling(store, model)
         if store.settings(*_IDLE_AT_ONCE) == _IDLE_AT_ONCE:
             store.change_settings(dict.fromkeys(_IDLE_AT_ONCE))
         searchable.result()
-    report.model_version = model.version if model else None
-    return report
+    if has_corrections:
+        reconcile_corrections(store)
+    verify_columns(store, own_writes=report.new)
+
+
+def _learn(
+    store: Store,
+    spool: Spool[Admitted],
+    settings: Settings,
+    create: Sizing | None,
+    report: IndexReport,
+) -> tuple[Store, Model | None, Iterator[Answer] | None]:
+    """For an archive with no articles yet, so that each is written once, with its prediction."""
+    articles = (each.article for each in spool)
+    counts, labels = count_articles(store.metadata.language, articles, Progress())
+    store, model = _prepare(store, counts, labels, settings, create, report)
+    return store, model, iter(answers_of(model, model.probabilities_of(counts))) if model else None
+
+
+def _learn_from_archive(store: Store, settings: Settings, report: IndexReport) -> None:
+    """The articles that were there teach the first model too, and get their categories."""
+    chosen = {name: value for name, value in vars(settings).items() if value is not None}
+    try:
+        refreshed = refresh(store, chosen, force=False, dry_run=False)
+    except TooFewCategories as error:
+        store.progress.note(f"Indexed with no model. {error}")
+        return
+    report.model_version = refreshed.model_version
+    if refreshed.outcome == "published":
+        report.trained, report.accuracy = True, refreshed.accuracy
 
 
 def _prepare(
@@ -141,20 +205,16 @@ def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
     return store
 
 
-def _with_forms_stored(
-    store: Store, articles: Iterable[Article], maybe_stored: bool
-) -> Iterator[list[Article]]:
+def _with_forms_stored(store: Store, spool: Spool[Admitted]) -> Iterator[Sequence[Admitted]]:
     """Batches whose forms the vocabulary has, so that a killed run leaves none unfindable."""
-    vocabulary = StoredVocabulary(store)
+    vocabulary, pending = StoredVocabulary(store), spool.batches()
 
-    def learn(group: list[Article]) -> list[Article]:
-        if store.metadata.is_current:
-            vocabulary.count(with_new_text(store, group) if maybe_stored else group)
-            vocabulary.flush()
+    def learn(group: list[Sequence[Admitted]]) -> list[Sequence[Admitted]]:
+        vocabulary.add([each.article for batch in group for each in batch if each.has_new_text])
         return group
 
-    for group in map_ahead(learn, batches(articles, _ARTICLES_A_FLUSH), threads=1):
-        yield from batches(group)
+    groups = iter(lambda: list(islice(pending, _BATCHES_A_FLUSH)), [])
+    return (batch for group in map_ahead(learn, groups, threads=1) for batch in group if batch)
 
 
 def _learn_spellings(store: Store, labels: Sequence[Sequence[str]]) -> None:
@@ -164,8 +224,9 @@ def _learn_spellings(store: Store, labels: Sequence[Sequence[str]]) -> None:
 
 
 def _prepared(
-    labeller: Labeller, batch: list[Article], known_answers: Iterator[Answer] | None
+    labeller: Labeller, admitted: Sequence[Admitted], known_answers: Iterator[Answer] | None
 ) -> list[Prepared]:
+    batch = [each.article for each in admitted]
     spellings = labeller.spellings = labeller.spellings.widened([a.categories for a in batch])
     if spellings.renames:
         batch = [replace(a, categories=spellings.renamed(a.categories)) for a in batch]
@@ -173,20 +234,8 @@ def _prepared(
     sources = list(map(source_of, batch))
     added = labeller.added_fields(batch, sources, answers)
     return [
-        Prepared(article, answer, source | fields)
-        for article, answer, source, fields in zip(batch, answers, sources, added, strict=True)
+        Prepared(each._replace(article=article), answer, source | fields)
+        for each, article, answer, source, fields in zip(
+            admitted, batch, answers, sources, added, strict=True
+        )
     ]
-
-
-def _spooling(articles: Iterable[Article], spool: IO[bytes]) -> Iterator[Article]:
-    # The file has no name, so nothing but this process can write what is unpickled from it.
-    for batch in batches(articles):
-        pickle.dump(batch, spool)
-        yield from batch
-
-
-def _spooled(spool: IO[bytes]) -> Iterator[Article]:
-    end = spool.tell()
-    spool.seek(0)
-    while spool.tell() < end:
-        yield from pickle.load(spool)

@@ -25,6 +25,7 @@ class IndexOptions:
     sizing: Sizing
     training: dict[str, Any]
     """Settings for the model alone."""
+    replace: bool = False
 
     def new_archive(self, cluster: Cluster, name: str) -> Metadata:
         if not self.language:

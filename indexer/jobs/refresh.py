@@ -11,10 +11,12 @@ from rootdex.classifier.training.regression import Comparison
 from rootdex.indexer.ingest.pipelines import install_labelling, restore_outer
 from rootdex.indexer.jobs.archive_scan import ArchiveScan, scan_archive
 from rootdex.indexer.jobs.check import Check, Outcome, Reason
+from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.write_back import Plan, plan_writes, relabel_recent_writes, write_plan
 from rootdex.indexer.schema.documents import Answer
 from rootdex.indexer.schema.labelling import Labeller, answers_of
 from rootdex.indexer.schema.metadata import Metadata, read_metadata
+from rootdex.indexer.search.columns import verify_columns
 from rootdex.indexer.storage.model_registry import ModelRegistry, State, Version
 from rootdex.indexer.storage.store import Store
 
@@ -73,6 +75,7 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
     settings = training_settings(store.metadata, before, changes)
     if not dry_run:
         store.require_writable()
+        _restore_corrections(store)
     checkpoint, found = store.checkpoint(), scan_archive(store)
     given = [entry.categories for entry in found.entries]
     spellings = before.spellings.recounted(given)
@@ -117,6 +120,11 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
 def roll_back(store: Store, version: str | None) -> WriteBack:
     store.require_writable()
     ModelRegistry(store).roll_back(version)
+    return relabel(store)
+
+
+def relabel(store: Store) -> WriteBack:
+    """By the live model."""
     return _apply_live_model(store, store.checkpoint(), scan_archive(store))
 
 
@@ -142,7 +150,13 @@ def _apply_live_model(
         # Another job ended meanwhile, and these writes may have overtaken its own.
         store = replace(store, metadata=metadata)
         return _apply_live_model(store, store.checkpoint(), scan_archive(store))
+    verify_columns(store)
     return _summary(found, plan, state.live)
+
+
+def _restore_corrections(store: Store) -> None:
+    if count := reconcile_corrections(store):
+        store.progress.note(f"Put back {count:,} corrections that other clients had overwritten.")
 
 
 def _plan(found: ArchiveScan, labeller: Labeller) -> Plan:

@@ -7,7 +7,9 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from rootdex.classifier.model.model_file import BadModel
 from rootdex.indexer.cluster import NotFound
+from rootdex.indexer.ingest.pipelines import attach_pipelines
 from rootdex.indexer.jobs.rebuild.alias_swap import Overtaken, drafts
 from rootdex.indexer.jobs.rebuild.rebuild import rebuild
 from rootdex.indexer.schema.mappings import Sizing
@@ -20,6 +22,9 @@ _WATCH_SECONDS = 5.0
 
 def upgraded(store: Store) -> Store:
     """Where another job is upgrading, this one writes to the old index, which that one copies."""
+    if store.metadata.adopted and not store.metadata.spares_own_writes:
+        with suppress(BadModel):  # the job may be the `refresh --force` that replaces it
+            store = attach_pipelines(store)
     old = store.metadata
     if not old.strategy or has_vocabulary(store) or _is_being_copied(store):
         return store

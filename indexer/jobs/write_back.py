@@ -7,8 +7,14 @@ from dataclasses import dataclass, field
 from rootdex.indexer.cluster import Action, BulkResult, ClusterError, Unreachable, run_task
 from rootdex.indexer.ingest.pipelines import holds_model
 from rootdex.indexer.jobs.archive_scan import Entry, entry_of
-from rootdex.indexer.schema.documents import Answer, article_of, label_fields, one_or_many
-from rootdex.indexer.schema.fields import change_at
+from rootdex.indexer.schema.documents import (
+    Answer,
+    article_of,
+    bookkeeping_in,
+    label_fields,
+    one_or_many,
+)
+from rootdex.indexer.schema.fields import Source, change_at
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.store import (
@@ -20,6 +26,7 @@ from rootdex.indexer.storage.store import (
     unless_changed,
     written_after,
 )
+from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import chunks, map_ahead
 
 CONFIDENCE_TOLERANCE = 0.05
@@ -123,6 +130,10 @@ def _repairs(
     articles = [article_of(store.metadata, hit) for hit in hits]
     answers = labeller.answers(articles)
     added = labeller.added_fields(articles, [hit["_source"] for hit in hits], answers)
+    pairs = zip(articles, hits, added, strict=True)
+    StoredVocabulary(store).add(
+        [a for a, hit, new in pairs if _fingerprint(hit["_source"]) != _fingerprint(new)]
+    )
     for hit, article, answer, fields in zip(hits, articles, answers, added, strict=True):
         entry = entry_of(store, hit, article)
         renamed = labeller.spellings.renamed(article.categories)
@@ -133,6 +144,10 @@ def _repairs(
         elif not (entry.outdated or _differs(labeller, entry, answer)):
             continue
         yield Action("update", entry.id, {"doc": fields}, entry.condition)
+
+
+def _fingerprint(source: Source) -> object:
+    return bookkeeping_in(source).get("fingerprint")
 
 
 def _relabel(
@@ -154,7 +169,9 @@ def _relabel(
 def _data_nodes_can_label(store: Store, labeller: Labeller) -> bool:
     # `_update_by_query` always runs a final pipeline, which must not see old documents again.
     final = store.settings("index.final_pipeline").get("index.final_pipeline", "_none")
-    return bool(final == "_none" and labeller.model and holds_model(store, labeller.model.version))
+    # And it respells numbers and raises versions, which in an adopted index are the owner's.
+    is_ours = final == "_none" and not store.metadata.adopted
+    return bool(is_ours and labeller.model and holds_model(store, labeller.model.version))
 
 
 def _relabel_on_data_nodes(

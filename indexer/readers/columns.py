@@ -42,7 +42,6 @@ USUAL_NAMES = {"text": _names("body", "story", "summary")} | {
     role: _names(role) for role in ("title", "category", "date", "id", "url", "corrected_at")
 }
 _BODY_NAMES = frozenset(_names("body"))
-_EXPORT_SIGNS = {"predicted_category", "model_version", "rootdex"}
 NO_COLUMN = "none"
 
 
@@ -60,7 +59,9 @@ def named_columns(options: ReadOptions) -> dict[str, str]:
 
 def dropped_columns(names: Iterable[str]) -> frozenset[str]:
     """What rootdex worked out itself, if these are the columns of its own output."""
-    return frozenset() if _EXPORT_SIGNS.isdisjoint(names) else DERIVED_FIELDS
+    present = set(names)
+    is_ours = "predicted_category" in present or {"rootdex", "roots"} <= present
+    return DERIVED_FIELDS if is_ours else frozenset()
 
 
 def find_columns(names: Sequence[str], options: ReadOptions) -> dict[str, str]:

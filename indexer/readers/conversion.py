@@ -22,14 +22,18 @@ _RECORDS_FOR_COLUMNS = 100
 # A file in date order may go twelve days without showing which number is the day.
 _RECORDS_FOR_DATES = 50_000
 _CHARACTERS_AHEAD = 32 * limits.MEGABYTE
+_EXPORTED = {
+    "id", "title", "text", "date", "url", "category", "corrected_at", "predicted_category", "topic",
+}  # fmt: skip
 _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "iturria", "tags"}
 
 
 @dataclass(slots=True)
-class Metadata:
+class Layout:
     roles: dict[str, str]
     others: list[str]
     dates: Sequence[str]
+    is_export: bool
 
 
 class Conversion:
@@ -43,9 +47,9 @@ class Conversion:
         self._records = records
         self._options = options
         self._ahead: deque[Record] = deque()
-        self._layouts: dict[tuple[str, ...], Metadata] = {}
+        self._layouts: dict[tuple[str, ...], Layout] = {}
         self._orders = {options.date_order} if options.date_order else set(dates.ORDERS)
-        self._surveyed_dates = bool(options.date_order)
+        self._scanned_dates = bool(options.date_order)
 
     def records(self) -> Iterator[Record]:
         self._check_columns()
@@ -60,8 +64,11 @@ class Conversion:
         if record.fault:
             raise BadRecordError(record.fault)
         fields, lenient = record.fields, self._options.keep_repeats
-        metadata = self._metadata(fields)
-        values = {role: fields[name] for role, name in metadata.roles.items()}
+        layout = self._layout(fields)
+        if layout.is_export and (article := _exported(fields, layout, self._options.id_prefix)):
+            self.has_id = True
+            return article
+        values = {role: fields[name] for role, name in layout.roles.items()}
         text, title = as_text(values.get("text", ""), "text"), values.get("title", "")
         title = as_text(title, "title").strip()
         if len(text) + len(title) > limits.ARTICLE_CHARACTERS:
@@ -71,6 +78,7 @@ class Conversion:
         if not (title or lenient or text.strip()):
             raise BadRecordError("It has no text and no title. Add one, or remove the record.")
         given = as_label(values["id"], "id") if "id" in values else ""
+        given = given and (self._options.id_prefix or "") + given
         url = as_label(values["url"], "url") if "url" in values else ""
         if len(given.encode()) > limits.ID_BYTES and not lenient:
             raise BadRecordError(f"The id is over {limits.ID_BYTES} bytes. Shorten it.")
@@ -81,17 +89,17 @@ class Conversion:
         self.has_id = bool(given)
         article = Article(article_id(given, url, title, text), text, title, url=url or None)
         article.categories = as_categories(values.get("category", ""))
-        for name in metadata.others:
+        for name in layout.others:
             if (value := json_value(fields[name])) is not None and value != "":
                 article.extra[name] = value
-        for role in metadata.dates:
-            self._set_date(article, role, metadata.roles[role], values[role])
+        for role in layout.dates:
+            self._set_date(article, role, layout.roles[role], values[role])
         return article
 
-    def _metadata(self, fields: dict[str, Any]) -> Metadata:
+    def _layout(self, fields: dict[str, Any]) -> Layout:
         names = tuple(fields)
-        if metadata := self._layouts.get(names):
-            return metadata
+        if layout := self._layouts.get(names):
+            return layout
         if len(names) > limits.COLUMNS:
             raise BadRecordError(TOO_WIDE)
         if UNCHECKED in fields:
@@ -104,13 +112,18 @@ class Conversion:
         roles = {r: name for r, name in roles.items() if r == "text" or self.columns.get(name, r)}
         spent = {*roles.values(), *columns.dropped_columns(names)}
         dated = [role for role in ("date", "corrected_at") if role in roles]
-        metadata = Metadata(roles, [name for name in names if name not in spent], dated)
+        layout = Layout(
+            roles,
+            [name for name in names if name not in spent],
+            dated,
+            set(names) >= _EXPORTED and not columns.named_columns(self._options),
+        )
         # Records that each have keys of their own must not fill the memory.
         if len(self._layouts) < 256:
-            self._layouts[names] = metadata
-            self.columns |= dict.fromkeys(metadata.others, "")
+            self._layouts[names] = layout
+            self.columns |= dict.fromkeys(layout.others, "")
             self.columns |= {name: role for role, name in roles.items()}
-        return metadata
+        return layout
 
     def _upcoming(self, count: int) -> Iterator[dict[str, Any]]:
         """The fields of the next good records, which stay in their turn."""
@@ -135,16 +148,16 @@ class Conversion:
         for fields in self._upcoming(_RECORDS_FOR_COLUMNS):
             seen |= dict.fromkeys(fields)
             try:
-                metadata = self._metadata(fields)
+                layout = self._layout(fields)
             except BadRecordError as error:
                 if UNCHECKED in fields:
                     return
                 unclear = error
                 continue
-            if not (missing := missing - set(metadata.roles)):
+            if not (missing := missing - set(layout.roles)):
                 return
-            has_title |= "title" in metadata.roles
-            has_prose |= any(_is_prose(name, fields[name]) for name in metadata.others)
+            has_title |= "title" in layout.roles
+            has_prose |= any(_is_prose(name, fields[name]) for name in layout.others)
         if unclear:
             raise BadFileError(str(unclear))
         if not seen:
@@ -190,8 +203,8 @@ class Conversion:
             )
         if not self._options.date_order:
             self._orders &= set(readings)
-        if len(set(readings.values())) > 1 and not self._surveyed_dates:
-            self._surveyed_dates = True
+        if len(set(readings.values())) > 1 and not self._scanned_dates:
+            self._scanned_dates = True
             for fields in self._upcoming(_RECORDS_FOR_DATES):
                 if (later := self._readings(fields.get(column))) and "" not in later:
                     self._orders &= set(later)
@@ -202,6 +215,23 @@ class Conversion:
                 f"Give --date-order {' or '.join(readings)}."
             )
         return meanings.pop()
+
+
+def _exported(fields: dict[str, Any], layout: Layout, id_prefix: str | None) -> Article | None:
+    """A record of rootdex's own export is taken as it is, since another client may have stored
+    what no reader would: no text, or a date that is none. None if a program has reshaped it."""
+    labels = fields["category"]
+    labels = [] if labels is None else labels if isinstance(labels, list) else [labels]
+    texts = [fields["id"], fields["title"], fields["text"], *labels]
+    date, url, corrected_at = optional = [fields[name] for name in ("date", "url", "corrected_at")]
+    texts += [value for value in optional if value is not None]
+    if not (fields["id"] and all(isinstance(each, str) for each in texts)) or "" in optional:
+        return None
+    extra = {name: json_value(fields[name]) for name in layout.others}
+    identifier = (id_prefix or "") + fields["id"]
+    return Article(
+        identifier, fields["text"], fields["title"], tuple(labels), date, url, corrected_at, extra
+    )
 
 
 def own_columns(options: ReadOptions) -> ReadOptions:

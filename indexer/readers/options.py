@@ -22,6 +22,8 @@ class ReadOptions:
     """`dmy` or `mdy`, for dates such as 01/02/2024."""
     keep_repeats: bool = False
     """Give every record, with no check of ids, and those without text too."""
+    id_prefix: str | None = None
+    """Put before each id that a file gives, to keep it apart from another file's."""
 
 
 @dataclass(frozen=True)

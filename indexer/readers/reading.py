@@ -14,7 +14,7 @@ from rootdex.indexer.readers.folders import spelled
 from rootdex.indexer.readers.formats.registry import FORMATS, detect_format, format_named
 from rootdex.indexer.readers.options import ReadOptions, Rejection
 from rootdex.indexer.readers.records import BadFileError, BadRecordError, Record
-from rootdex.indexer.readers.repeats import SeenIds
+from rootdex.indexer.readers.repeats import SeenKeys
 from rootdex.indexer.readers.sources import (
     STANDARD_INPUT,
     Source,
@@ -22,6 +22,10 @@ from rootdex.indexer.readers.sources import (
     check_paths,
     open_sources,
 )
+
+
+class NoArticles(RootdexError):  # noqa: N818
+    """The input is empty, which for an archive's inbox is no fault."""
 
 
 @dataclass
@@ -84,7 +88,7 @@ class Reading:
         """With `file`, where the latest article came from."""
         self._paths, self._options, self._on_reject = paths, options, reject
         self._names = [STANDARD_INPUT if str(p) == "-" else spelled(str(Path(p))) for p in paths]
-        self._seen = SeenIds()
+        self._seen = SeenKeys()
 
     def __iter__(self) -> Iterator[Article]:
         for source in open_sources(self._paths, self._options):
@@ -97,11 +101,11 @@ class Reading:
                 self.summary.skip(source.name)
         if not self.summary.articles:
             where = self._names[0] if len(self._names) == 1 else "the input"
-            raise RootdexError(
-                f"No article in {where} could be read. Fix what is reported above."
-                if self.summary.rejected
-                else f"There are no articles in {where}. Check that it is the right one."
-            )
+            if self.summary.rejected:
+                raise RootdexError(
+                    f"No article in {where} could be read. Fix what is reported above."
+                )
+            raise NoArticles(f"There are no articles in {where}. Check that it is the right one.")
 
     def rejection(self, reason: str) -> Rejection:
         """For the latest record."""
@@ -136,9 +140,10 @@ class Reading:
         for skipped in source.skipped_parts:
             summary.skip(skipped)
         if before == (summary.articles, summary.rejected, summary.repeats):
-            self._reject_file(
-                faults[0] if faults else "It has no articles. Check that it is the right one."
-            )
+            if faults:
+                self._reject_file(faults[0])
+            elif self._names != [self.file]:
+                self._reject_file("It has no articles. Check that it is the right one.")
         elif faults:
             self._reject_file(f"{faults[0]} The last record read is on line {self.record.line}.")
 
@@ -150,8 +155,13 @@ class Reading:
             else None
         )
         content = article.title, article.text, article.categories, article.date, article.url, extra
-        same = self._seen.add(article.id, hash(content))
-        if same is False:
+        if self._seen.add(f"{article.id}\0{hash(content)}"):
+            return True
+        # Another file or date makes it another version, and `index` chooses between those.
+        version = (
+            f"{article.id}\0{self.file}\0{article.date}" if has_id or article.url else article.id
+        )
+        if self._seen.add(version):
             if has_id:
                 clash = f"A different article has the id {article.id!r}"
             elif article.url:
@@ -159,7 +169,7 @@ class Reading:
             else:
                 clash = "An article with another category or date has this text"
             raise BadRecordError(f"{clash}, and came first. Give this one an id of its own.")
-        return bool(same)
+        return False
 
     def _describe(self, source: Source, name: str, conversion: Conversion, articles: int) -> None:
         is_text = FORMATS[name].is_text

@@ -63,19 +63,19 @@ class TrackedReading(Iterator[Article]):
         return article
 
     def reject(self, article_id: str, reason: str) -> None:
-        """For an article that the cluster refused. It is reported and saved at the end."""
+        """For an article that could not be written. It is reported and saved at the end."""
         self._refused[article_id] = reason
 
     def close(self) -> None:
+        places: dict[str, Rejection] = {}
         if self._refused:
             with suppress(RootdexError):
                 for article_id, place in self._read_again():
                     if article_id in self._refused:
-                        self._report(replace(place, reason=self._refused.pop(article_id)))
-                    if not self._refused:
-                        break
+                        places[article_id] = place  # of its versions, the last is the one refused
         for article_id, reason in self._refused.items():
-            self._report(Rejection(f"article {article_id}", None, reason))
+            place = places.get(article_id) or Rejection(f"article {article_id}", None, "")
+            self._report(replace(place, reason=reason))
         if self._piped:
             self._piped.close()
         if self._saved:

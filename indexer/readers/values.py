@@ -10,6 +10,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from rootdex.indexer.exact_json import exact_float
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.records import TOO_DEEP, BadRecordError
 
@@ -17,6 +18,7 @@ from rootdex.indexer.readers.records import TOO_DEEP, BadRecordError
 _NOTHING = {"", "-", "nan", "NaN", "NaT", "null", "NULL", "None", "\\N", "n/a", "N/A", "#N/A"}
 # Where MongoDB, WordPress and others put a value that they wrap in an object.
 _WRAPPERS = ("$oid", "$date", "$numberLong", "rendered", "name", "term", "label", "title")
+_LONGEST_INTEGER = 10**900  # the engine's parser stops at 1,000 digits
 _WHOLE_NUMBER = re.compile(r"\d+\.0")
 
 
@@ -24,7 +26,7 @@ def json_value(value: Any, depth: int = 1) -> Any:
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, int):
-        return value if -(2**63) <= value < 2**63 else str(value)
+        return value if abs(value) < _LONGEST_INTEGER else str(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, dict | list | tuple):
@@ -38,7 +40,12 @@ def json_value(value: Any, depth: int = 1) -> Any:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, Decimal):
-        return json_value(int(value) if value == value.to_integral() else float(value))
+        if value == value.to_integral() and abs(value) < _LONGEST_INTEGER:
+            return int(value)
+        # The engine would round it the first time that it updates the article.
+        return (
+            json_value(float(value)) if isinstance(exact_float(str(value)), float) else str(value)
+        )
     return str(value)
 
 

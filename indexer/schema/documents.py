@@ -131,16 +131,15 @@ def bookkeeping(metadata: Metadata, article: Article) -> Source:
     # `_id` cannot be sorted on.
     kept: Source = {"id": article.id, "labelled": bool(article.categories)}
     if metadata.strategy:
-        analysed = f"{metadata.strategy}\0{article.title}\0{article.text}"
+        # It also says that this index's vocabulary has the article's forms.
+        basis = metadata.index if metadata.analysis_version else metadata.strategy
+        analysed = f"{basis}\0{article.title}\0{article.text}"
         kept["fingerprint"] = xxh3_64_hexdigest(analysed.encode("utf-16-le", "surrogatepass"))
     if not metadata.adopted:
         # The day as written, since the engine would move a late or early hour to UTC's day.
         day = _ISO_DAY.match(article.date or "")
         kept["day"] = day[0] if day else article.date
-        pairs = (pair for column in _other_columns(article).items() for pair in _flattened(*column))
-        kept["where"] = sorted(
-            {filter_term(n, v) for n, v in pairs if len(v) <= _LONGEST_FILTER_VALUE}
-        )
+        kept["where"] = filter_terms(article)
     return kept
 
 
@@ -149,6 +148,11 @@ def is_outdated(metadata: Metadata, source: Source, article: Article) -> bool:
     if metadata.strategy and not source.get(metadata.fields.added("roots")):
         return True
     return any(stored.get(key) != value for key, value in bookkeeping(metadata, article).items())
+
+
+def filter_terms(article: Article) -> list[str]:
+    pairs = (pair for column in _other_columns(article).items() for pair in _flattened(*column))
+    return sorted({filter_term(n, v) for n, v in pairs if len(v) <= _LONGEST_FILTER_VALUE})
 
 
 def filter_term(name: str, value: str) -> str:

@@ -9,6 +9,8 @@ Source = dict[str, Any]
 
 BOOKKEEPING = "rootdex"
 """The object in each document that holds what only rootdex reads."""
+OWN_WRITE = "rootdex_own_write"
+"""Tells an adopted index's final pipeline, which removes it, to leave the document alone."""
 AS_WRITTEN = "as_written"
 """The subfield of the title and of the text that holds their words untouched."""
 

@@ -44,7 +44,9 @@ _PLAIN_INDEX: Json = {
 }
 # Rarer words gain little from being listed, since the vocabulary holds their exact roots.
 _LISTED_WORDS = 100_000
-_KEPT_OF_A_TEXT_FIELD = ("fields", "copy_to", "store", "term_vector", "index_options", "meta")
+# A rebuild replaces these, and needs the field indexed with positions.
+_ANALYSIS = ("analyzer", "search_analyzer", "search_quote_analyzer", "index", "index_options")
+_OF_ANY_FIELD = ("fields", "copy_to", "store", "meta")
 _SET_BY_THE_ENGINE = (
     "blocks", "creation_date", "history", "provided_name", "remote_store", "resize", "routing",
     "uuid", "verified_before_close", "version",
@@ -89,20 +91,28 @@ def index_body(
     metadata: Metadata, vocabulary: Sequence[str], sizing: Sizing, like: Json | None = None
 ) -> Json:
     """`like` is an index whose settings and mappings to keep, apart from the analysis by root."""
-    assert metadata.analyzer
-    settings, mappings = deepcopy([(like or _PLAIN_INDEX)[key] for key in ("settings", "mappings")])
-    settings = settings.get("index", settings)
+    like = like or _PLAIN_INDEX
+    settings = deepcopy(like["settings"].get("index", like["settings"]))
     for name in _SET_BY_THE_ENGINE:
         settings.pop(name, None)
     settings |= sizing.settings()
+    if metadata.analyzer:
+        analysis = with_form_analyzers(
+            analysis_settings(metadata.analyzer, vocabulary[:_LISTED_WORDS])
+        )
+        for kind, definitions in settings.get("analysis", {}).items():
+            theirs = {n: d for n, d in definitions.items() if not n.startswith(ANALYZER_NAME)}
+            analysis[kind] = theirs | analysis.get(kind, {})
+        settings["analysis"] = analysis
+        settings["similarity"] = settings.get("similarity", {}) | {ANALYZER_NAME: _SIMILARITY}
+    return {"settings": settings, "mappings": index_mappings(metadata, like["mappings"])}
 
-    analysis = with_form_analyzers(analysis_settings(metadata.analyzer, vocabulary[:_LISTED_WORDS]))
-    for kind, definitions in settings.get("analysis", {}).items():
-        theirs = {name: d for name, d in definitions.items() if not name.startswith(ANALYZER_NAME)}
-        analysis[kind] = theirs | analysis.get(kind, {})
-    settings["analysis"] = analysis
-    settings["similarity"] = settings.get("similarity", {}) | {ANALYZER_NAME: _SIMILARITY}
 
+def index_mappings(metadata: Metadata, like: Json) -> Json:
+    mappings = deepcopy(like)
+    mappings["_meta"] = mappings.get("_meta", {}) | {BOOKKEEPING: metadata.to_meta()}
+    if not metadata.analyzer:
+        return mappings
     fields = metadata.fields
     for path in (fields.title, fields.text):
         mapped = mapped_fields(mappings).get(path or "")
@@ -110,13 +120,17 @@ def index_body(
             continue
         # Other clients may sort or filter on a title that is a keyword.
         if path == fields.text or mapped.get("type") != "keyword":
-            kept = {key: mapped[key] for key in _KEPT_OF_A_TEXT_FIELD if key in mapped}
+            is_text = mapped.get("type") == "text"
+            kept = {
+                k: v
+                for k, v in mapped.items()
+                if (k not in _ANALYSIS if is_text else k in _OF_ANY_FIELD)
+            }
             mapped.clear()
             mapped |= kept | _text(ANALYZER_NAME)
         mapped["fields"] = mapped.get("fields", {}) | {AS_WRITTEN: _text(FORMS_ANALYZER)}
     mappings["properties"] |= added_properties(fields) | {fields.added("roots"): _roots(metadata)}
-    mappings["_meta"] = mappings.get("_meta", {}) | {BOOKKEEPING: metadata.to_meta()}
-    return {"settings": settings, "mappings": mappings}
+    return mappings
 
 
 def mapped_fields(mapping: Json, parent: str = "") -> dict[str, Json]:

@@ -15,6 +15,7 @@ from rootdex.indexer.cluster import Cluster, ClusterError, Conflict, NotFound, c
 from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
 
 FORMAT = 2
+RETIRED = f"{BOOKKEEPING}_retired"
 FORMAT_1_STRATEGY = "lemma+ascii"
 
 # Narrower than the engine's rule, so that a name is never a pattern, a list or date maths.
@@ -43,6 +44,10 @@ class Metadata:
     """Ties models to this archive, and not to an earlier one of the same name."""
     earlier_pipeline: str | None = None
     """An adopted index's own final pipeline, which rootdex's calls first."""
+    earlier_default_pipeline: str | None = None
+    """Likewise its own default pipeline, where it has no final one."""
+    spares_own_writes: bool = False
+    """Whether an adopted index's pipelines let rootdex write a whole document untouched."""
     blocked_for: str | None = None
     """The index that a rebuild is blocking writes for."""
     analysis_version: int = 0
@@ -172,6 +177,13 @@ def write_metadata(
     meta = mapping.get("_meta", {})
     body = {"_meta": meta | {BOOKKEEPING: metadata.to_meta()}, "properties": properties or {}}
     cluster.request("PUT", metadata.index, "_mapping", body=body)
+
+
+def retire_metadata(cluster: Cluster, metadata: Metadata) -> None:
+    """The index is no archive any more. Adopting it again finds which fields were rootdex's."""
+    meta = read_mapping(cluster, metadata.index)[1]["_meta"]
+    meta[RETIRED] = {"prefix": meta.pop(BOOKKEEPING)["fields"]["prefix"]}
+    cluster.request("PUT", metadata.index, "_mapping", body={"_meta": meta})
 
 
 def create_side_index(cluster: Cluster, index: str, body: dict[str, Any]) -> None:

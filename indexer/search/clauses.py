@@ -13,10 +13,11 @@ from rootdex.indexer.search.readings import Reading
 from rootdex.indexer.search.syntax import Node, Words
 from rootdex.indexer.threads import chunks
 
-_TITLE_WEIGHT = 0.5
-_AS_WRITTEN_WEIGHT = 0.3
-_PAIR_WEIGHT = 0.2
-_PAIRED_WORDS = 20
+_TITLE_WEIGHT = 0.75
+_AS_WRITTEN_WEIGHT = 0.5
+_RELATED_WEIGHT = 1.2
+_PAIR_WEIGHT, _PAIR_DISTANCE = 0.2, 12
+_CLOSELY_RANKED = 20
 _ALL_WORDS_AS_TYPED = 100.0
 _TERMS_A_QUERY = 60_000  # the engine takes 65,536
 NOTHING: Clause = {"match_none": {}}
@@ -41,25 +42,38 @@ class Clauses:
         return {"bool": {"filter" if node.operator == "all" else "must_not": members}}
 
     def ranking(self) -> list[Clause]:
-        """docs/search.md gives the same to other clients, so it uses nothing but the words."""
-        words = self._meaning.wanted_words()
-        text, written = self._fields.text, f"{self._fields.text}.{AS_WRITTEN}"
-        typed = " ".join(words)
-        clauses = [self._in(text, "match", query=typed)]
+        meaning, text = self._meaning, self._fields.text
+        telling = meaning.telling_words()
+        words = list(map(meaning.as_written, telling))
+        clauses = [self._in(text, "match", query=" ".join(words))]
         if title := self._fields.title:
-            clauses.append(self._in(title, "match", query=typed, boost=_TITLE_WEIGHT))
-        if self.by_forms:
-            each = [
-                self._in(f"{p}.{AS_WRITTEN}", "match", query=typed, operator="and")
-                for p in self._paths
-            ]
-            clauses += [
-                self._in(written, "match", query=typed, boost=_AS_WRITTEN_WEIGHT),
-                {"constant_score": {"filter": any_of(each), "boost": _ALL_WORDS_AS_TYPED}},
-            ]
-        pairs = map(" ".join, pairwise(words[:_PAIRED_WORDS]))
-        return clauses + [
-            self._in(text, "match_phrase", query=pair, boost=_PAIR_WEIGHT) for pair in pairs
+            clauses.append(self._in(title, "match", query=" ".join(words), boost=_TITLE_WEIGHT))
+        for pair in map(" ".join, pairwise(words[:_CLOSELY_RANKED])):
+            clauses.append(
+                self._in(text, "match_phrase", query=pair, slop=_PAIR_DISTANCE, boost=_PAIR_WEIGHT)
+            )
+        if not self.by_forms:
+            return clauses
+        written = f"{text}.{AS_WRITTEN}"
+        clauses.append(self._in(written, "match", query=" ".join(words), boost=_AS_WRITTEN_WEIGHT))
+        for forms in filter(None, map(meaning.related_forms, telling[:_CLOSELY_RANKED])):
+            # Forms in one place are scored as one term.
+            clauses.append(
+                self._in(
+                    written,
+                    "match",
+                    query="|".join(forms),
+                    analyzer=CHOICES_ANALYZER,
+                    boost=_RELATED_WEIGHT,
+                )
+            )
+        whole = " ".join(map(meaning.as_written, meaning.wanted_words()))
+        each = [
+            self._in(f"{p}.{AS_WRITTEN}", "match", query=whole, operator="and") for p in self._paths
+        ]
+        return [
+            *clauses,
+            {"constant_score": {"filter": any_of(each), "boost": _ALL_WORDS_AS_TYPED}},
         ]
 
     def with_other_forms(self, word: str, known: set[str]) -> Clause:

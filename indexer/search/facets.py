@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, cast
 
-from rootdex.classifier.categories import MEETS, loose_key
-from rootdex.indexer.schema.documents import ANSWER_FIELDS, filter_term
+from rootdex.classifier.categories import MEETS, keys_meet, loose_key
+from rootdex.indexer.schema.documents import ANSWER_FIELDS, filter_term, filter_terms
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.spellings import Spellings
+from rootdex.indexer.search.columns import RecentWrites
 from rootdex.indexer.search.query import BadQuery, Clause, Query, any_of, day_range
 from rootdex.indexer.search.results import Facets, Period
+from rootdex.indexer.storage.store import Store
 
 # A terms aggregation is exact only when it has room for every category.
 MAX_CATEGORIES = 10_000
@@ -37,10 +39,10 @@ def facet_filters(metadata: Metadata, query: Query, spellings: Spellings) -> dic
     return {name: clause for name, clause in chosen if clause}
 
 
-def where_filters(metadata: Metadata, query: Query) -> list[Clause]:
-    alternatives = defaultdict(list)
+def where_filters(store: Store, query: Query) -> list[Clause]:
+    alternatives, recent = defaultdict(list), RecentWrites(store)
     for name, value in query.where:
-        alternatives[name].append(_where(metadata, name, value))
+        alternatives[name].append(_where(store.metadata, recent, name, value))
     return [any_of(clauses) for clauses in alternatives.values()]
 
 
@@ -116,14 +118,18 @@ def _period(bucket: dict[str, Any], interval: str) -> Period:
     return {"from": first, "to": last, "count": bucket["doc_count"]}
 
 
-def _where(metadata: Metadata, name: str, value: str) -> Clause:
+def _where(metadata: Metadata, recent: RecentWrites, name: str, value: str) -> Clause:
     fields = metadata.fields
     if name == "id":
         return {"ids": {"values": [value] if value else []}}
     if name in ANSWER_FIELDS:
         name = fields.added(name)
     elif not metadata.adopted and name not in ("title", "text", "category", "url", "date"):
-        return _in_any_case(metadata, filter_term(name, value))
+        term = filter_term(name, value)
+        return recent.corrected(
+            _in_any_case(metadata, term),
+            lambda article: any(keys_meet(term, each) for each in filter_terms(article)),
+        )
     # This leniently matches nothing where the value does not suit the field's type.
     phrase = {"query": value, "fields": [name], "type": "phrase", "lenient": True}
     return fields.within(name, {"multi_match": phrase})

@@ -20,8 +20,9 @@ from rootdex.indexer.storage.vocabulary import StoredVocabulary, has_vocabulary
 
 SYNONYMS_NOTE = "synonyms"
 # The nearest articles have as many of the words as the one in this place has.
-_NEAREST = 10
+_NEAREST = 30
 # How many articles to read for unknown forms, in each round while they go on turning up.
+_MOST_PROBED = 100  # words, each of which is several clauses
 _ROUNDS = (10, 100, 500, 500, 500)
 
 
@@ -88,8 +89,10 @@ class Matcher:
         counts = (bucket["doc_count"] for bucket in reply["aggregations"]["each"]["buckets"])
         unmatched = [_text_of(node) for node, n in zip(self._wanted, counts, strict=True) if not n]
         scores = [round(hit["_score"]) for hit in reply["hits"]["hits"]]
-        is_lacking = scores and scores[0] < len(wanted) and self._query.match == "all"
-        return scores[-1] if is_lacking else None, unmatched
+        if not scores or scores[0] == len(wanted) or self._query.match == "any":
+            return None, unmatched
+        has_all_others = unmatched and scores[0] == len(wanted) - len(unmatched)
+        return scores[0 if has_all_others else -1], unmatched
 
     def suggestion(self) -> str | None:
         meaning = self.meaning
@@ -116,7 +119,7 @@ class Matcher:
         fields, lookup = self._store.metadata.fields, self.meaning.lookup
         paths = [path for path in (fields.title, fields.text) if path]
         for size in _ROUNDS:
-            readings = self.meaning.all_readings()
+            readings = self.meaning.all_readings()[:_MOST_PROBED]
             body = {
                 "query": {"bool": {"filter": any_of(list(map(self._with_other_forms, readings)))}},
                 "sort": [{"_seq_no": {"order": "desc", "unmapped_type": "long"}}],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from itertools import pairwise
 
 from rootdex.analysis.text.forms import Word, as_typed, folded, lower, words_in
@@ -13,6 +14,7 @@ from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.search.syntax import Node, Typed, Words, joined, leaves, members_of, parse
 
 _MOST_COMPOUNDS = 3
+_RELATED_START, _MOST_RELATED = 5, 200
 
 
 @dataclass(frozen=True)
@@ -73,13 +75,28 @@ class Meaning:
         ways = (way for leaf, _ in leaves(self.tree) for way in self.ways(leaf))
         return list(dict.fromkeys(reading for way in ways for reading in way.readings))
 
-    def wanted_words(self) -> list[str]:
-        """For ranking: those that are not excluded, with the letters that they stand for."""
+    def wanted_words(self) -> list[Typed]:
+        """Those that are not excluded, in their order, and then their synonyms' words."""
         typed = [word for leaf, wanted in leaves(self.tree) if wanted for word in leaf.words]
-        ordered = sorted(
+        return sorted(
             {*typed, *self.ignored}, key=lambda word: (not word.span, word.span, word.text)
         )
-        return list(map(self._as_written, ordered))
+
+    def telling_words(self) -> list[Typed]:
+        """For ranking. `nedir` is rare in articles, but says nothing of which is the best."""
+        wanted = self.wanted_words()
+        return [
+            each for each in wanted if not self._reader.is_function_word(self.reading(each))
+        ] or wanted
+
+    def related_forms(self, typed: Typed) -> list[str]:
+        """For ranking: the word's commonest forms, with those of words derived from its root."""
+        reading = self.reading(typed)
+        entries = set(reading.entries)
+        if reading.kind != "exact" and len(reading.spelling) >= _RELATED_START:
+            entries.update(self.lookup.starting_with(reading.spelling[:_RELATED_START]))
+        commonest = nlargest(_MOST_RELATED, ((each.total, each.form) for each in entries))
+        return list(dict.fromkeys(form for _, form in commonest))
 
     def described(self) -> list[WordReading]:
         return [
@@ -109,7 +126,7 @@ class Meaning:
             text = text[:start] + new + text[end:]
         return text
 
-    def _as_written(self, typed: Typed) -> str:
+    def as_written(self, typed: Typed) -> str:
         """As an article would have it, which for a capital or a missing letter is not as typed."""
         language, reading = self.lookup.language, self.reading(typed)
         plain = folded(language, as_typed(typed.text))

@@ -74,6 +74,11 @@ class Names:
         root, word_class = self._morphology.lemmas([word])[0]
         return None if word_class in ("name", "acronym") else root
 
+    def closed_root(self, word: str) -> str:
+        """The word itself, unless it is a form of a pronoun or the like."""
+        root, word_class = self._morphology.lemmas([word])[0] if self._morphology else (word, "")
+        return root if word_class == "other" else word
+
     def family(self, word: Word) -> list[Entry]:
         """The capitalised forms of the name that the word would be, in all its cases."""
         key = lower(self._language, word.spelling)

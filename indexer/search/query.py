@@ -91,8 +91,22 @@ def day_range(metadata: Metadata, query: Query) -> Clause | None:
     last = query.date_to and _days(query.date_to, metadata.language)[1]
     if first and last and first > last:
         raise BadQuery(f"The range starts on {first}, after its end on {last}. Swap the dates.")
-    bounds = {key: f"{day}||/d" for key, day in (("gte", first), ("lte", last)) if day}
-    return {"range": {metadata.day_field: bounds | {"format": "strict_date"}}}
+    ends = {key: day for key, day in (("gte", first), ("lte", last)) if day}
+    bounds = {key: f"{day}||/d" for key, day in ends.items()}
+    in_range = {"range": {metadata.day_field: bounds | {"format": "strict_date"}}}
+    if metadata.adopted:
+        return in_range
+    # A partial update changes the date but not the stored day. The engine's own day for the date
+    # is never more than one from the written day, so it settles all but the edges.
+    inner, outer = (
+        {
+            "range": {
+                "date": {"format": "strict_date"} | {k: f"{d}||{s[k]}1d/d" for k, d in ends.items()}
+            }
+        }
+        for s in ({"gte": "+", "lte": "-"}, {"gte": "-", "lte": "+"})
+    )
+    return any_of([inner, {"bool": {"filter": [in_range, outer]}}])
 
 
 def _days(written: str, language: str) -> tuple[str, str]:

@@ -60,7 +60,7 @@ class Reader:
         self._lookup, self._language = lookup, lookup.language
         self._analyzer = lookup.analyzer
         self._fixed = self._analyzer.word_lists.roots()
-        self.names = Names(lookup)
+        self._names = Names(lookup)
         self._roots, self._rooted = cache(self._roots_of), cache(self._entries_of)
         self._root = cache(self._as_root)
 
@@ -108,8 +108,16 @@ class Reader:
     def is_stop_word(self, reading: Reading) -> bool:
         language, key = self._language, lower(self._language, reading.spelling)
         is_dropped = not any(terms[0] for terms in self._analyzer.word_terms([key]))
-        is_listed = key in language.stop_words and key not in language.number_words
+        is_listed = (
+            key in language.stop_words
+            and key not in language.number_words | language.question_words
+        )
         return reading.kind == "root" and (is_listed or is_dropped)
+
+    def is_function_word(self, reading: Reading) -> bool:
+        key = lower(self._language, reading.spelling)
+        is_listed = not self._language.stop_words.isdisjoint({key, self._names.closed_root(key)})
+        return reading.kind == "root" and is_listed and key not in self._language.number_words
 
     def _either(self, word: Word, place: Place) -> Reading:
         """As a common word or as a name, with the other on offer."""
@@ -117,13 +125,13 @@ class Reader:
         if key in self._fixed:
             return root
         common = self._rooted(word)
-        if word.head or (not word.is_coined and self.names.is_only_a_name(key, common)):
+        if word.head or (not word.is_coined and self._names.is_only_a_name(key, common)):
             # No common word is spelled so, and so case tells nothing apart.
             entries = root.entries | {*self._any_name(word), *self._careless_twins(word)}
             capitalised = Usage.of(filter(is_capitalised, entries)).total
             is_name = capitalised * 2 > Usage.of(entries).total if entries else is_capitalised(word)
             return self._name(word, entries) if is_name else replace(root, entries=entries)
-        if (forms := self.names.meant(word, common, place)) is not None:
+        if (forms := self._names.meant(word, common, place)) is not None:
             # Typed without a capital, it still finds the very word that was typed.
             typed = [] if is_capitalised(word) else self._lookup.spelled(word.spelling)
             name = self._name(word, [*forms, *typed])
@@ -136,14 +144,14 @@ class Reader:
 
     def _any_name(self, word: Word) -> list[Entry]:
         return (
-            self.names.acronyms(word)
+            self._names.acronyms(word)
             if is_acronym(word) and self._is_common(word)
-            else self.names.family(word)
+            else self._names.family(word)
         )
 
     def _is_common(self, word: Word) -> bool:
         key = lower(self._language, word.spelling)
-        return not self.names.is_only_a_name(key, self._rooted(word))
+        return not self._names.is_only_a_name(key, self._rooted(word))
 
     def _entries_of(self, word: Word) -> list[Entry]:
         """The circumflex is often left out, so `hakim` finds `hâkim`, though not the other way."""
@@ -161,7 +169,9 @@ class Reader:
 
     def _as_root(self, word: Word) -> Reading:
         roots, found = self._roots(word), self._rooted(word)
-        strays = self.names.strays(found) if self._is_common(word) and not word.is_coined else set()
+        strays = (
+            self._names.strays(found) if self._is_common(word) and not word.is_coined else set()
+        )
         kept = (
             e for e in found if e not in strays or lower(self._language, e.spelling) in self._fixed
         )
@@ -202,7 +212,7 @@ class Reader:
         ]
 
     def _stands_for_other(self, key: str, own: int, other: int) -> bool:
-        root = self.names.common_root(key)
+        root = self._names.common_root(key)
         if root is None or _restores_letters(self._language, key, root):
             return other > own * _CARELESS  # it is no common word as it was typed
         # The grammar can read nearly any letters as a root with endings: `sise` as sis-e.

@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 
+from rootdex.indexer.cluster import ClusterError
 from rootdex.indexer.schema.documents import shown
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
@@ -27,6 +28,17 @@ _FAR_OFF = 10**15  # milliseconds, as the date of an article that has none
 
 
 def search(searchable: Searchable, spellings: Spellings, query: Query) -> SearchResult:
+    try:
+        return _search(searchable, spellings, query)
+    except ClusterError as error:
+        if "maxClauseCount" not in str(error):
+            raise
+        raise BadQuery(
+            "With its synonyms, that query is too long for the cluster. Shorten it."
+        ) from error
+
+
+def _search(searchable: Searchable, spellings: Spellings, query: Query) -> SearchResult:
     matcher = Matcher(searchable, query)
     pages = _Pages(searchable.store, spellings, matcher)
     result = pages.first(query, None)
@@ -41,8 +53,16 @@ def search(searchable: Searchable, spellings: Spellings, query: Query) -> Search
 def matching(searchable: Searchable, spellings: Spellings, query: Query) -> Clause:
     """Everything that the search finds, as one clause. It is never relaxed."""
     metadata = searchable.store.metadata
-    filters = [*facet_filters(metadata, query, spellings).values(), *where_filters(metadata, query)]
+    filters = [
+        *facet_filters(metadata, query, spellings).values(),
+        *where_filters(searchable.store, query),
+    ]
     return {"bool": {"filter": [Matcher(searchable, query).clause(), *filters]}}
+
+
+def engine_query(searchable: Searchable, spellings: Spellings, query: Query) -> dict[str, Any]:
+    matcher = Matcher(searchable, query)
+    return _Pages(searchable.store, spellings, matcher).body(query, matcher.clause())
 
 
 class _Pages:
@@ -61,14 +81,14 @@ class _Pages:
             result["next"] = further["next"]
         return result
 
-    def _body(self, query: Query, words: Clause) -> dict[str, Any]:
+    def body(self, query: Query, words: Clause) -> dict[str, Any]:
         metadata, clauses = self._store.metadata, self._matcher.clauses
         filters = facet_filters(metadata, query, self._spellings)
         is_ranked = query.has_words and query.size and query.sort == "relevance"
         body: dict[str, Any] = {
             "query": {
                 "bool": {
-                    "filter": [words, *where_filters(metadata, query)],
+                    "filter": [words, *where_filters(self._store, query)],
                     "should": clauses.ranking() if is_ranked else [],
                 }
             },
@@ -87,7 +107,7 @@ class _Pages:
 
     def _page(self, query: Query, words: Clause) -> SearchResult:
         # Replicas score a little differently, so every page must come from the same ones.
-        name, body = self._store.metadata.name, self._body(query, words)
+        name, body = self._store.metadata.name, self.body(query, words)
         reply = self._store.cluster.request(
             "POST", name, "_search", body=body, preference="rootdex"
         )

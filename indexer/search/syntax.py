@@ -60,9 +60,10 @@ _MODES: dict[str | None, Mode] = {None: "auto", "=": "exact", "name:": "name", "
 
 def parse(text: str) -> Node | None:
     """None where there is no word. `a b OR c` is `a (b OR c)`, and AND binds closer than OR."""
-    if len(FORM.findall(text)) > MAX_WORDS:
+    tree = _Parser(text).sequence(0, False) or _plain_words(text)
+    if sum(len(leaf.words) for leaf, _ in leaves(tree)) > MAX_WORDS:
         raise BadQuery(f"A query can have {MAX_WORDS} words. Shorten it.")
-    return _Parser(text).sequence(0, False) or _plain_words(text)
+    return tree
 
 
 def members_of(operator: str, node: Node | None) -> tuple[Node, ...]:

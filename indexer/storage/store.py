@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from rootdex.analysis.errors import RootdexError
+from rootdex.indexer import exact_json
 from rootdex.indexer.cluster import (
     Action,
     BulkResult,
@@ -16,8 +17,10 @@ from rootdex.indexer.cluster import (
     bulk,
     scroll,
 )
+from rootdex.indexer.cluster.endpoint import parse_json
 from rootdex.indexer.cluster.errors import error_from
 from rootdex.indexer.progress import Progress
+from rootdex.indexer.schema.fields import OWN_WRITE
 from rootdex.indexer.schema.metadata import Metadata, read_mapping, stored_metadata
 from rootdex.indexer.threads import chunks
 
@@ -44,6 +47,24 @@ def routing_of(hit: Hit) -> dict[str, str]:
 def unless_changed(hit: Hit) -> dict[str, Any]:
     """Makes a bulk action fail if anyone has written the document since `hit` was read."""
     return {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]} | routing_of(hit)
+
+
+def at_version(hit: Hit) -> dict[str, Any]:
+    """Makes a bulk action keep the document's version, and fail if it has a later one by then."""
+    return {"version": hit["_version"], "version_type": "external_gte"} | routing_of(hit)
+
+
+def exact_hit(data: bytes) -> Hit:
+    """The hit, with its source also under `_bytes`, just as it was written."""
+    hit: Hit = parse_json(data)
+    return hit | {"_bytes": exact_json.members(data)["_source"]} if "_source" in hit else hit
+
+
+def _exact_documents(data: bytes) -> Any:
+    reply = exact_json.members(data)
+    if "docs" not in reply:
+        return parse_json(data)
+    return {"docs": [exact_hit(bytes(each)) for each in exact_json.items(reply["docs"])]}
 
 
 def written_after(checkpoint: int) -> dict[str, Any]:
@@ -109,16 +130,12 @@ class Store:
             preference=self._preference,
         )
 
-    def fetch(self, addresses: Sequence[dict[str, str]]) -> list[Hit]:
-        """The documents as they are this instant, less those that are gone."""
-        name = self.metadata.name
-        documents = [
-            document
-            for chunk in chunks(addresses, IDS_A_REQUEST)
-            for document in self.cluster.request("POST", name, "_mget", body={"docs": chunk})[
-                "docs"
-            ]
-        ]
+    def fetch(self, addresses: Sequence[dict[str, str]], exact: bool = False) -> list[Hit]:
+        """The documents as they are this instant, less those that are gone. See `exact_hit`."""
+        name, parse = self.metadata.name, _exact_documents if exact else parse_json
+        bodies = ({"docs": chunk} for chunk in chunks(addresses, IDS_A_REQUEST))
+        replies = (self.cluster.request("POST", name, "_mget", body=b, parse=parse) for b in bodies)
+        documents = [document for reply in replies for document in reply["docs"]]
         for fault in (document["error"] for document in documents if "error" in document):
             # Passing over any other would make a document that is there look deleted.
             if (error := error_from(None, fault)).kind != "routing_missing_exception":
@@ -139,11 +156,43 @@ class Store:
     ) -> BulkResult:
         """Skips the ingest pipeline, which would only score the articles again."""
         metadata = self.metadata
-        listed = list(actions)
+        listed, result = list(actions), BulkResult()
+        if self._rewrite_mark is not None:
+            listed = self._as_rewrites(listed, self._rewrite_mark, result)
         # Without this a write to a deleted archive would make a bare index under its name.
         query |= {"pipeline": "_none", "require_alias": metadata.name != metadata.index}
         send = partial(bulk, self.cluster, metadata.name, listed, on_done=on_done, **query)
-        return self._waiting_for_rebuild(send)
+        result.add(self._waiting_for_rebuild(send))
+        return result
+
+    @cached_property
+    def _rewrite_mark(self) -> dict[str, Any] | None:
+        """What to add to a whole document that is written in place of an update. None where it
+        cannot be, since a final pipeline would take it for a new one."""
+        if not self.metadata.adopted:
+            return None
+        final = self.settings("index.final_pipeline").get("index.final_pipeline", "_none")
+        if final == self.metadata.pipeline and self.metadata.spares_own_writes:
+            return {OWN_WRITE: True}
+        return {} if final == "_none" else None
+
+    def _as_rewrites(
+        self, actions: list[Action], mark: dict[str, Any], result: BulkResult
+    ) -> list[Action]:
+        """An update would respell the owner's numbers, and raise a version that they may own."""
+        updates = {each.id: each for each in actions if each.kind == "update"}
+        metas = ((each.id, each.meta or {}) for each in updates.values())
+        addresses = [{"_id": key} | {k: m[k] for k in m.keys() & {"routing"}} for key, m in metas]
+        rewrites = [each for each in actions if each.kind != "update"]
+        for hit in self.fetch(addresses, exact=True):
+            update = updates.pop(hit["_id"])
+            if update.meta != unless_changed(hit):
+                result.conflicts.append(update.id)
+            elif isinstance(update.body, dict):
+                source = exact_json.merged(hit["_bytes"], update.body["doc"]) | mark
+                rewrites.append(Action("index", update.id, source, at_version(hit)))
+        result.missing += updates
+        return rewrites
 
     @cached_property
     def _preference(self) -> str | None:
@@ -158,20 +207,22 @@ class Store:
             )
 
     def _waiting_for_rebuild(self, attempt: Callable[[], Result]) -> Result:
-        """Repeat `attempt` while a rebuild blocks writes, which is brief unless it was killed."""
+        """Repeat `attempt` while a rebuild blocks writes, and end a rebuild that takes too long."""
         name, deadline = self.metadata.name, None
         while True:
             try:
                 return attempt()
-            except WriteBlocked as error:
+            except WriteBlocked:
                 if not self._is_being_rebuilt():
                     return attempt()  # a rebuild may have just given up and lifted it
                 deadline = deadline or time.monotonic() + _REBUILD_PATIENCE
                 if time.monotonic() > deadline:
-                    raise WriteBlocked(
-                        f"A rebuild has left {name} write-blocked. If it is no longer running, "
-                        f"run `rootdex rebuild --index {name}` again."
-                    ) from error
+                    # It imports this module.
+                    from rootdex.indexer.jobs.rebuild.alias_swap import discard_drafts
+
+                    self.progress.note(f"Lifting the write block that a rebuild left on {name}.")
+                    discard_drafts(self)
+                    return attempt()
                 time.sleep(0.3)
 
     def _is_being_rebuilt(self) -> bool:

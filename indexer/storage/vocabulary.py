@@ -27,7 +27,7 @@ from rootdex.indexer.threads import chunks
 PREFIX_LENGTH = 4
 _LISTING = "vocabularies"
 _BUCKETS = 4096
-_BUCKETS_AT_ONCE = 256
+_BUCKETS_AT_ONCE = 1024
 _MOST_PENDING_FORMS = 400_000
 
 Bucket = dict[str, Counts]
@@ -115,6 +115,7 @@ class StoredVocabulary:
     def __init__(self, store: Store, index: str | None = None) -> None:
         self._side, self._analyzer = SideIndex(store), store.metadata.analyzer
         self._index = index or store.metadata.index
+        self._is_used = store.metadata.is_current
         self._pending: dict[str, Counts] = {}
 
     def create(self) -> None:
@@ -126,14 +127,21 @@ class StoredVocabulary:
         hits = ((number, found.get(self._id(number))) for number in numbers)
         return {number: hit["_source"]["rows"] if hit else "{}" for number, hit in hits}
 
+    def add(self, articles: Sequence[Article]) -> None:
+        self.count(articles)
+        self.flush()
+
     def count(self, articles: Sequence[Article]) -> None:
         """Take note of the articles' forms, which are stored by `flush` at the latest."""
+        if not self._is_used:  # it has no roots, or is yet to be upgraded
+            return
         _add(self._pending, count_forms([a.text for a in articles], [a.title for a in articles]))
         if len(self._pending) > _MOST_PENDING_FORMS:
             self.flush()
 
     def flush(self) -> None:
-        assert self._analyzer
+        if not (self._analyzer and self._pending):
+            return
         buckets = {self._id(n): rows for n, rows in filed(self._analyzer, self._pending).items()}
         self._pending = {}
 
@@ -160,6 +168,11 @@ def has_vocabulary(store: Store) -> bool:
     """Whether the index has one that this release can use."""
     metadata = store.metadata
     return metadata.is_current and metadata.index in read_note(SideIndex(store), _LISTING)
+
+
+def is_derived(side_id: str) -> bool:
+    """Whether a document of the side index belongs to a vocabulary."""
+    return side_id.partition("-")[2].startswith(("forms-", _LISTING))
 
 
 def _without(key: str, listed: dict[str, Any]) -> dict[str, Any]:

@@ -145,10 +145,15 @@ def path_for_rules(path):
     return path.replace(".rootdex-models/_bulk", ".rootdex-models/side-write")
 
 
-def once(fault, suffix="", *, skip=0):
+def once(fault, suffix="", *, skip=0, method=None):
     """A rule that spoils one request whose path ends with `suffix`, after `skip` such requests."""
     turns = iter([None] * skip + [fault])
-    return lambda request: next(turns, None) if request.path.endswith(suffix) else None
+
+    def rule(request):
+        is_meant = request.path.endswith(suffix) and method in (None, request.method)
+        return next(turns, None) if is_meant else None
+
+    return rule
 
 
 def at_random(share, seed=0):

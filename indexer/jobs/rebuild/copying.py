@@ -3,22 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from rootdex.indexer.cluster import Action
-from rootdex.indexer.schema.documents import Answer, article_of
-from rootdex.indexer.schema.fields import BOOKKEEPING
-from rootdex.indexer.schema.labelling import Labeller
-from rootdex.indexer.schema.spellings import Spellings
+from rootdex.indexer.jobs.rebuild.reanalysis import Reanalysis
+from rootdex.indexer.schema.mappings import index_mappings
+from rootdex.indexer.schema.metadata import read_mapping
 from rootdex.indexer.search.query import any_of
 from rootdex.indexer.storage.store import (
     Hit,
     Store,
     address_of,
-    require_accepted,
-    routing_of,
     written_after,
 )
-from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import chunks, map_ahead
 
 _STRETCHES = 2000
@@ -28,13 +25,11 @@ _Key = tuple[str, str | None]
 
 
 class IndexCopy:
-    def __init__(self, source: Store, target: Store) -> None:
+    def __init__(self, source: Store, target: Store, mapping: dict[str, Any]) -> None:
+        """`mapping` is what the target was made with."""
         self._source, self._target = source, target
-        self._labeller = Labeller(target.metadata, Spellings(), None)
-        # The target goes by its draft alias, but the side index is the archive's.
-        named = replace(target.metadata, name=source.metadata.name)
-        self._vocabulary = StoredVocabulary(replace(target, metadata=named))
-        self._vocabulary.create()
+        self._writer = Reanalysis(target, source.metadata.name)
+        self._mapping = mapping
         self._copied: dict[_Key, tuple[int, int]] = {}
         self._checkpoint: int | None = None
 
@@ -46,44 +41,43 @@ class IndexCopy:
         source = self._source
         checkpoint = source.checkpoint()
         source.make_searchable()
-        if self._checkpoint is None:
-            pages = source.read()
-        else:
-            recent = source.read(query=written_after(self._checkpoint), _source=False)
-            pages = (
-                source.fetch([address_of(h) for h in page if self._is_new(h)]) for page in recent
+        # A document that was copied before its new field was mapped is copied again.
+        is_remapped = self._follow_mapping()
+        query = {} if self._checkpoint is None else {"query": written_after(self._checkpoint)}
+        pages = (
+            source.fetch(
+                [address_of(h) for h in page if is_remapped or self._is_new(h)], exact=True
             )
+            for page in source.read(_source=False, **query)
+        )
         changes = 0
-        for written in map_ahead(self._write, map(self._actions, pages)):
+        for written in map_ahead(self._writer.write, map(self._actions, pages)):
             changes += written
             on_done(written)
         self._checkpoint = checkpoint
         # Everything in the source has been copied, so equal counts mean that nothing was deleted.
         if source.count() != len(self._copied):
             changes += self._follow_deletes()
-        self._vocabulary.flush()
+        self._writer.vocabulary.flush()
         return changes
 
     def _is_new(self, hit: Hit) -> bool:
         return self._copied.get(_key(hit)) != (hit["_seq_no"], hit["_primary_term"])
 
     def _actions(self, hits: list[Hit]) -> list[Action]:
-        metadata = self._source.metadata
-        sources = [hit["_source"] for hit in hits]
-        articles = [article_of(metadata, hit) for hit in hits]
-        self._vocabulary.count(articles)
-        added = self._labeller.added_fields(articles, sources, [Answer()] * len(hits))
-        # Labels are copied as they are, since a refresh or a rename may be changing them.
-        anew = (metadata.fields.added("roots"), BOOKKEEPING)
         self._copied.update((_key(hit), (hit["_seq_no"], hit["_primary_term"])) for hit in hits)
-        return [
-            Action("index", hit["_id"], source | {n: fields[n] for n in anew}, routing_of(hit))
-            for hit, source, fields in zip(hits, sources, added, strict=True)
-        ]
+        return self._writer.actions(hits)
 
-    def _write(self, actions: list[Action]) -> int:
-        require_accepted(self._target.write(actions))
-        return len(actions)
+    def _follow_mapping(self) -> bool:
+        """Give the target what was mapped in the source meanwhile, and say if there was any."""
+        target = self._target.metadata
+        source_mapping = read_mapping(self._source.cluster, self._source.metadata.name)[1]
+        wanted = index_mappings(replace(target, name=self._source.metadata.name), source_mapping)
+        if wanted == self._mapping:
+            return False
+        self._source.cluster.request("PUT", target.index, "_mapping", body=wanted)
+        self._mapping = wanted
+        return True
 
     def _follow_deletes(self) -> int:
         """Lists only those stretches of sequence numbers whose count is off, which keeps the write
@@ -107,11 +101,11 @@ class IndexCopy:
                 gone.difference_update(map(_key, page))
         for key in gone:
             del self._copied[key]
-        self._write([Action("delete", key[0], None, _routing(key)) for key in gone])
+        self._writer.write([Action("delete", key[0], None, _routing(key)) for key in gone])
         # An id that came back under another routing may be on the same shard, and went too.
         ids = {name for name, _ in gone}
         moved = [{"_id": key[0]} | _routing(key) for key in self._copied if key[0] in ids]
-        return len(gone) + self._write(self._actions(source.fetch(moved)))
+        return len(gone) + self._writer.write(self._actions(source.fetch(moved, exact=True)))
 
 
 def _routing(key: _Key) -> dict[str, str]:

@@ -11,6 +11,7 @@ from rootdex.analysis.language import get_language
 from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.cluster import NotFound
 from rootdex.indexer.counting import count_articles
+from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.rebuild.alias_swap import (
     Overtaken,
     block_writes,
@@ -30,6 +31,7 @@ from rootdex.indexer.schema.metadata import (
     create_side_index,
     read_mapping,
 )
+from rootdex.indexer.search.columns import verify_columns
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
@@ -61,7 +63,7 @@ def rebuild(
     language = get_language(old.language)
     if old.analysis_version > language.analysis_version:
         raise RootdexError(f"A later release analysed the index {old.name}. Upgrade rootdex.")
-    strategy = strategy or _chosen_strategy(store) or language.search_strategy
+    strategy = strategy or chosen_strategy(store) or language.search_strategy
     new = replace(
         old,
         index=f"{old.name}-{uuid4().hex[:8]}",
@@ -90,13 +92,15 @@ def rebuild(
         time.sleep(_GRACE_SECONDS)
         delete_discarded(store)
     StoredVocabulary(store).delete_others(store)
+    reconcile_corrections(store)  # format 1 kept them only in the articles
+    verify_columns(store)
     retrained = None
     if new.word_lists != old.word_lists and ModelRegistry(store).state().live:
         retrained = refresh(store, {}, force=False, dry_run=False)
     return RebuildReport(articles, new.index, strategy, round(blocked, 3), original, retrained)
 
 
-def _chosen_strategy(store: Store) -> str | None:
+def chosen_strategy(store: Store) -> str | None:
     """Format 1 stored its default like a choice, but gave only a choice to the model too."""
     old = store.metadata
     if old.analysis_version or old.strategy != FORMAT_1_STRATEGY:
@@ -124,8 +128,7 @@ def _require_copyable(store: Store, take_name: bool) -> None:
 def _copy_and_swap(store: Store, new: Metadata, sizing: Sizing) -> tuple[int, float, str | None]:
     """The number of articles, the seconds that writes were blocked, and the user's original."""
     old = store.metadata
-    target, pipelines = _create(store, new, sizing)
-    copier = IndexCopy(store, target)
+    target, copier, pipelines = _create(store, new, sizing)
     with store.progress.task("Copying", store.count()) as advance:
         for _ in range(_MOST_ROUNDS):
             if copier.catch_up(advance) < _FEW_CHANGES:
@@ -146,8 +149,8 @@ def _copy_and_swap(store: Store, new: Metadata, sizing: Sizing) -> tuple[int, fl
     return len(copier), time.monotonic() - started, original
 
 
-def _create(store: Store, new: Metadata, sizing: Sizing) -> tuple[Store, dict[str, Any]]:
-    """The draft, and the pipeline settings that it gets once the old documents are in."""
+def _create(store: Store, new: Metadata, sizing: Sizing) -> tuple[Store, IndexCopy, dict[str, Any]]:
+    """The draft, what fills it, and the pipeline settings that it gets once it is full."""
     old = store.metadata
     store.make_searchable()
     articles = (article_of(old, hit) for page in store.read() for hit in page)
@@ -161,4 +164,5 @@ def _create(store: Store, new: Metadata, sizing: Sizing) -> tuple[Store, dict[st
     create_side_index(store.cluster, new.index, body | {"aliases": {alias: {}}})
     # Of two rebuilds that began together, at least one sees the other's draft here.
     discard_drafts(store, keep=new.index)
-    return replace(store, metadata=replace(new, name=alias)), pipelines
+    target = replace(store, metadata=replace(new, name=alias))
+    return target, IndexCopy(store, target, body["mappings"]), pipelines

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import orjson
-
+from rootdex.indexer import exact_json
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.columns import USUAL_NAMES, fold
 from rootdex.indexer.readers.decoding import Text
 from rootdex.indexer.readers.records import TOO_DEEP, TOO_LARGE, BadFileError, Record
 from rootdex.indexer.readers.sources import Source
 
-# Unlike orjson, it takes NaN and bare tabs, which scripts do write, and can stop in mid-text.
-_TOLERANT = json.JSONDecoder(strict=False)
+# Unlike the quick one, it takes NaN and bare tabs, which scripts write, and can stop in mid-text.
+_TOLERANT = json.JSONDecoder(parse_float=exact_json.exact_float, strict=False)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _COMMENT = ("#", "//", "```")
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]+|(?:#|//)[^\n]*\n|```\w*)*+")
@@ -48,8 +47,8 @@ def read_json_lines(source: Source) -> Iterator[Record]:
         if line.isspace():
             continue
         try:
-            value = orjson.loads(line)
-        except orjson.JSONDecodeError:
+            value = exact_json.loads(line)
+        except ValueError:
             value = None
         if type(value) is dict:
             yield _record(number, value)
@@ -181,7 +180,9 @@ def _decode(text: str, at: int) -> tuple[Any, int]:
     value, end = _TOLERANT.raw_decode(text, at)
     if _SURROGATE.search(text, at, end):
         # Half of an emoji, left by a cut in the wrong place, cannot be stored.
-        halves = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
+        halves = json.dumps(value, ensure_ascii=False, default=str).encode(
+            "utf-16", "surrogatepass"
+        )
         value = json.loads(halves.decode("utf-16", "replace"))
     return value, end
 

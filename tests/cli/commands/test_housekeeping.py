@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -33,7 +34,7 @@ def test_refresh_tells_by_its_exit_code_and_models_rolls_back(run, archive, tmp_
     assert "up to date" in run("refresh")
     noise = {a.id: {"category": f"c{number % 7}"} for number, a in enumerate(samples())}
     edit(archive.cluster, archive.name, noise)
-    assert "clearly worse" in run("refresh", exit_code=4)
+    assert "no better than guessing" in run("refresh", exit_code=4)
     second = run("refresh", "--force", "--json")["model_version"]
     assert f"* {second}" in run("models")
     assert f"Model {first['version']} is live" in run("models", "--rollback")
@@ -67,13 +68,49 @@ def test_an_article_is_corrected_restored_and_deleted(run, archive, cluster_url)
     assert archive.search()["total"] == 107
 
 
-def test_a_terminated_rebuild_lifts_its_write_block(archive, cluster_url):
+@pytest.mark.parametrize("ending_signal", [signal.SIGTERM, signal.SIGHUP])
+def test_a_terminated_rebuild_lifts_its_write_block(archive, cluster_url, ending_signal):
     def is_last_step(request):
         return request.method == "PUT" and ending("_settings")(request)
 
-    with FaultyProxy(cluster_url, before(is_last_step, lambda: process.terminate())) as proxy:
+    with FaultyProxy(
+        cluster_url, before(is_last_step, lambda: process.send_signal(ending_signal))
+    ) as proxy:
         command = ["rebuild", "--index", archive.name, "--url", proxy.url]
         process = subprocess.Popen([sys.executable, "-m", "rootdex.cli", *command])
-        assert process.wait(120) == 143
+        assert process.wait(120) == 128 + ending_signal
     edit(archive.cluster, archive.name, {"tr-001": {"views": 1}})
     assert indexes_of(archive.cluster, archive.name) == [f"{archive.name}-000001"]
+
+
+def test_a_search_is_counted_before_it_is_deleted(run, archive):
+    total = archive.search("öğrenci")["total"]
+    with pytest.raises(RootdexError, match="Add --yes"):
+        run("delete", "--query", "öğrenci")
+    with pytest.raises(RootdexError, match="either ids"):
+        run("delete", "--query", " ", "--yes")
+    assert run("delete", "-q", "öğrenci", "--yes", "--json")["deleted"] == total > 0
+    assert archive.search()["total"] == len(samples()) - total
+
+
+def test_word_lists_change_one_at_a_time(run, tmp_path):
+    run("words", "add", "protected", "Kalemler", "evler")
+    run("words", "add", "synonyms", "talebe=>öğrenci")
+    (tmp_path / "overrides.txt").write_text("ağzı => ağız", "utf-8")
+    run("rebuild", "--overrides", str(tmp_path / "overrides.txt"))
+    assert run("words", "remove", "protected", "evler", "--json") == {
+        "stop": [],
+        "protected": ["kalemler"],
+        "overrides": ["ağzı => ağız"],
+        "synonyms": ["talebe => öğrenci"],
+    }
+    assert run("words", "remove", "overrides", "ağzı", "--json")["overrides"] == []
+    with pytest.raises(RootdexError, match="not in the list stop"):
+        run("words", "remove", "stop", "ve")
+
+
+def test_an_excluded_word_is_no_option(run):
+    assert (
+        run("search", "-iran", "-öğrenci", "--json")["total"]
+        == run("search", "NOT", "öğrenci", "--json")["total"]
+    )

@@ -113,6 +113,19 @@ def test_the_other_commands_under_the_role(strictly, cluster, index_name):
         assert (rule.denied, notes) == ([], [])
 
 
+def test_housekeeping_under_the_role(strictly, tmp_path):
+    with strictly() as (archive, rule, notes):
+        archive.index(samples(), "tr", strategy="surface")
+        archive.index(samples())
+        archive.correct("tr-001", "kültür")
+        archive.change_words("synonyms", ["ayaktopu => maç"])
+        saved = archive.backup(tmp_path / "backup")
+        archive.remove()
+        assert archive.restore(tmp_path / "backup") == saved == archive.summary().articles
+        assert archive.search("ayaktopu")["total"] >= archive.search("maç")["total"] > 0
+        assert (rule.denied, notes) == ([], [])
+
+
 def test_with_no_right_to_pipelines_refresh_labels_and_later_installs_them(strictly, cluster):
     with strictly(without="cluster:admin/ingest/*") as (archive, rule, notes):
         archive.index(samples(), "tr", strategy="surface")

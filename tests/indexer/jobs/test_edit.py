@@ -70,8 +70,9 @@ def test_a_correction_made_during_indexing_stands(archive, cluster_url):
 
 
 def test_of_several_articles_with_one_id_the_last_is_stored(archive):
-    report = archive.index([Article("same", text) for text in ("bir", "iki", "üç")])
-    assert (report.rejected, archive.article("same")["text"]) == ([], "üç")
+    texts = [f"Meclis bütçeyi {day} günü görüşecek." for day in ("salı", "cuma", "pazar")]
+    report = archive.index([Article("same", text) for text in texts])
+    assert (report.rejected, archive.article("same")["text"]) == ([], texts[-1])
 
 
 def test_a_correction_whose_reply_is_lost_can_still_be_undone(archive, cluster_url):
@@ -146,3 +147,15 @@ def test_an_export_is_read_back_with_its_labels(archive, cluster, tmp_path):
     assert archive.index(exported(archive, tmp_path / "again.jsonl")).written == 0
     some = Query(categories=("sağlık",), labelled_by="editor")
     assert len(list(exported(archive, tmp_path / "some.jsonl", some))) == 18
+
+
+def test_an_index_run_that_a_refresh_overtakes_labels_by_the_new_model(archive, cluster_url):
+    def overtake():
+        archive.rename_categories(["spor"], "futbol")
+        archive.refresh(classifier="nb", force=True)
+
+    with proxied(archive.name, cluster_url, before(ending("_bulk"), overtake)) as (slow, _):
+        report = slow.index([Article("late", FOOTBALL)])
+    assert report.model_version == archive.model().version
+    assert archive.article("late")["topic"] == "futbol"
+    assert_labelled(archive)

@@ -65,7 +65,7 @@ def test_a_broken_read_resumes_or_fails_and_never_trains_on_a_part(
     expired = Answer(404, {"error": {"type": "search_context_missing_exception"}})
     with proxied(archive.name, cluster_url, patience=1) as (flaky, proxy):
         for fault in (expired, Edit(lose_a_shard)):
-            proxy.rule = once(fault, "/scroll", skip=1)
+            proxy.rule = once(fault, "/scroll", skip=1, method="POST")
             report = flaky.refresh()
             assert (report.outcome, report.articles) == ("unchanged", 110)
         assert any(b"search_after" in request.body for request in proxy.requests)

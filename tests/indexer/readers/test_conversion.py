@@ -106,7 +106,7 @@ def test_the_users_own_topic_and_confidence_are_kept(read):
     ("fields", "reason"),
     [
         ({"id": "ç" * 257}, "512 bytes"),
-        ({"id": 10**30}, "quotes"),
+        ({"id": 1e25}, "quotes"),
         ({"category": "a" * 201}, "--category-column"),
         ({"category": list(range(101))}, "100 categories"),
         (dict.fromkeys(map(str, range(2000))), "2,000 columns"),

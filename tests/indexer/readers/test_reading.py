@@ -5,7 +5,7 @@ import pytest
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.readers import ReadOptions, read_articles
-from rootdex.indexer.readers.repeats import SeenIds
+from rootdex.indexer.readers.repeats import SeenKeys
 
 REPEATS = "id,text,author\n1,a,x\n1,a,x\n1,b,x\n1,a,y\n2,,x\n"
 
@@ -26,10 +26,10 @@ def test_row_numbers_do_not_make_copies_differ(sift):
 
 
 def test_many_ids_do_not_clash():
-    seen = SeenIds()
+    seen = SeenKeys()
     for number in range(200_000):
-        assert seen.add(str(number), number) is None
-    assert (seen.add("7", 7), seen.add("7", 8)) == (True, False)
+        assert not seen.add(str(number))
+    assert seen.add("7")
 
 
 def test_without_a_handler_a_bad_record_raises(read):

@@ -170,7 +170,7 @@ def test_a_phrase_finds_its_words_joined_by_a_hyphen(basque):
         ('"merkez banka"~1', "bank branch"),
         ('"merkez banka"~5', "bank branch far"),
         ('"İzmir\'in yeni tramvayı"', "metro"),
-        ("root:Katar", "floor"),
+        ("name:Katar", "qatar qatar-headline"),
         # Malformed syntax is plain words.
         ('"faiz (merkez', "bank"),
         ("faiz) merkez OR", "bank"),
@@ -197,17 +197,21 @@ def test_any_word_is_enough_on_request(turkish):
 def test_the_nearest_are_shown_and_named_as_such_but_never_exported(turkish):
     result = turkish.search("merkez faiz zeplin -şube")
     assert (result["relaxed"], result["unmatched"]) == (True, ["zeplin"])
-    assert [hit["id"] for hit in result["hits"]] == ["bank", "far"]
+    assert [hit["id"] for hit in result["hits"]] == ["bank"]
+    apart = turkish.search("faiz şube merkez")
+    assert (apart["relaxed"], apart["unmatched"], apart["hits"][-1]["id"]) == (True, [], "far")
     assert list(turkish.export(Query("merkez faiz zeplin"))) == []
     filtered = turkish.search("merkez faiz", date_from="2001")
     assert (filtered["total"], filtered["relaxed"]) == (0, False)
 
 
-def test_each_word_says_what_it_was_taken_as_and_offers_the_rest(turkish):
-    was, stop, name = turkish.search("oldu icin Katar")["readings"]
+def test_each_word_says_what_it_was_taken_as_and_offers_the_rest(turkish, basque):
+    was, stop = turkish.search("oldu icin")["readings"]
     assert (was["kind"], was["taken_as"], stop["kind"]) == ("root", "ol", "stop word")
-    assert was["others"] == [{"kind": "root", "taken_as": "öl", "query": "öldü icin Katar"}]
-    assert (name["kind"], name["others"][0]["query"]) == ("name", "oldu icin root:katar")
+    assert was["others"] == [{"kind": "root", "taken_as": "öl", "query": "öldü icin"}]
+    (name,) = basque.search("Gara")["readings"]
+    assert (name["kind"], name["others"][0]["query"]) == ("name", "root:gara")
+    assert "we-are" in found(basque, "root:gara")
 
 
 @pytest.mark.parametrize(

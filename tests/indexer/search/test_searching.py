@@ -125,7 +125,8 @@ def test_no_query_is_a_syntax_error(archive, text):
 def test_the_longest_query_fits_the_engine(archive):
     assert found(archive, " ".join(["faiz", *(f"w{n}" for n in range(119))])) == ["bank"]
     assert found(archive, " ".join([f"F-{n}" for n in range(60)] + ['"merkez banka"~2'] * 30)) == [
-        "bank"
+        "bank",
+        "apart",
     ]
 
 

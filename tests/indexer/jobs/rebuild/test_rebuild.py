@@ -141,16 +141,20 @@ def test_a_killed_rebuild_is_cleared_by_the_next(archive, cluster, cluster_url, 
     assert_whole(archive, ids)
 
 
-def test_a_killed_rebuilds_block_names_the_remedy(archive, cluster_url, monkeypatch):
+@pytest.mark.parametrize("job", ["refresh", "correct"])
+def test_the_next_write_lifts_a_killed_rebuilds_block(
+    archive, cluster, cluster_url, monkeypatch, job
+):
     with pytest.raises(Killed):
         Archive(archive.name, Dying(cluster_url, lambda _, path: path == "/_aliases")).rebuild()
+    with pytest.raises(WriteBlocked):
+        put(cluster, archive.name, "theirs", {"text": FOOTBALL})
     monkeypatch.setattr(store, "_REBUILD_PATIENCE", 0.1)
-    for command in (archive.refresh, partial(archive.correct, "tr-001", "kültür")):
-        with pytest.raises(WriteBlocked, match="run `rootdex rebuild"):
-            command()
+    archive.refresh() if job == "refresh" else archive.correct("tr-001", "kültür")
+    assert put(cluster, archive.name, "theirs", {"text": FOOTBALL})["topic"] == "spor"
 
 
-def test_a_refresh_that_a_rebuild_overtakes_leaves_nothing_to_mend(archive, cluster, cluster_url):
+def test_a_refresh_that_a_rebuild_overtakes_leaves_nothing_to_repair(archive, cluster, cluster_url):
     put(cluster, archive.name, "new", {"text": FOOTBALL})
     rule = before(ending("_mget"), partial(archive.rebuild, "snowball"))
     with proxied(archive.name, cluster_url, rule) as (slow, _):

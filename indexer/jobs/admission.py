@@ -1,0 +1,192 @@
+"""Decides, before `index` writes anything, which of the input's articles may be written."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from rootdex.analysis.errors import RootdexError
+from rootdex.analysis.language import get_language
+from rootdex.indexer.article import Article
+from rootdex.indexer.counting import batches
+from rootdex.indexer.jobs.spool import Spool
+from rootdex.indexer.jobs.versions import content_id, is_older, is_similar, relation
+from rootdex.indexer.readers.repeats import SeenKeys
+from rootdex.indexer.schema.documents import article_of, filter_term
+from rootdex.indexer.schema.fields import BOOKKEEPING
+from rootdex.indexer.storage.history import History, version_of
+from rootdex.indexer.storage.store import Store
+from rootdex.indexer.threads import map_ahead
+
+_KEEP_BOTH = "To keep both, give --id-prefix or --id-column none."
+_MANY_RETITLED = 10
+
+
+class Admitted(NamedTuple):
+    article: Article
+    is_stored: bool = False
+    has_new_text: bool = True
+    is_other_story: bool = False
+    """It takes the stored article's place, and nothing of that is kept."""
+
+
+@dataclass
+class Verdicts:
+    """On the articles that are not admitted, and what to remember of the rest."""
+
+    superseded: int = 0
+    withdrawn: int = 0
+    clashes: list[tuple[str, str]] = field(default_factory=list)
+    """Id and reason."""
+    beaten: list[str] = field(default_factory=list)
+    """The versions that this run's articles take the place of."""
+    returning: list[str] = field(default_factory=list)
+    """Withdrawn ids that are written all the same."""
+    other_stories: list[str] = field(default_factory=list)
+    retitled: list[str] = field(default_factory=list)
+    updates: int = 0
+
+
+class Admission:
+    """With `forced`, the input's articles win over whatever the archive has or had."""
+
+    def __init__(self, store: Store, exists: bool, forced: bool) -> None:
+        self._store, self._exists, self._forced = store, exists, forced
+        self._language, self._history = get_language(store.metadata.language), History(store)
+        self.verdicts = Verdicts()
+
+    def admit(self, articles: Iterable[Article]) -> Spool[Admitted]:
+        spool, seen, repeated = Spool[Admitted](), SeenKeys(), set[str]()
+        with self._store.progress.task("Reading") as advance:
+            for batch in batches(articles):
+                repeated.update(article.id for article in batch if seen.add(article.id))
+                spool.add(list(map(Admitted, batch)))
+                advance(len(batch))
+        if repeated:
+            spool = self._latest_versions(spool, repeated)
+        if self._exists:
+            spool = self._against_archive(spool)
+        return spool
+
+    def _latest_versions(self, spool: Spool[Admitted], repeated: set[str]) -> Spool[Admitted]:
+        """One article for each id: the one with the latest date, and then the last."""
+        kept, latest, beaten = Spool[Admitted](), dict[str, Article](), set[str]()
+        for batch in spool.batches():
+            kept.add([each for each in batch if each.article.id not in repeated])
+            for new in (each.article for each in batch if each.article.id in repeated):
+                old = latest.setdefault(new.id, new)
+                if old is new:
+                    continue
+                if not self._forced and relation(self._language, old, new) == "other story":
+                    reason = f"Another story in the input has the id {new.id!r}. {_KEEP_BOTH}"
+                    self.verdicts.clashes.append((new.id, reason))
+                    continue
+                loser, latest[new.id] = (new, old) if is_older(new, old) else (old, _over(new, old))
+                beaten.add(version_of(loser))
+                self.verdicts.superseded += 1
+        self.verdicts.beaten += beaten.difference(map(version_of, latest.values()))
+        for group in batches(latest.values()):
+            kept.add(list(map(Admitted, group)))
+        spool.close()
+        return kept
+
+    def _against_archive(self, spool: Spool[Admitted]) -> Spool[Admitted]:
+        kept, verdicts = Spool[Admitted](), self.verdicts
+        self._store.make_searchable()
+        with self._store.progress.task("Comparing", spool.size) as advance:
+            for articles, stored in map_ahead(self._with_stored, spool.batches()):
+                kept.add(self._judged(articles, stored))
+                advance(len(articles))
+        spool.close()
+        # The few that pass for versions are then most likely other stories too.
+        suspects = verdicts.other_stories + verdicts.retitled
+        is_clear = len(verdicts.other_stories) > 1 or len(suspects) >= _MANY_RETITLED
+        if is_clear and len(suspects) > verdicts.updates and not self._forced:
+            kept.close()
+            raise RootdexError(
+                f"{len(suspects):,} of these articles have the ids of other stories in "
+                f"{self._store.metadata.name}, such as {suspects[0]!r}, so nothing was written. "
+                f"{_KEEP_BOTH} To overwrite the stored ones, give --replace."
+            )
+        return kept
+
+    def _with_stored(self, batch: Sequence[Admitted]) -> tuple[list[Article], dict[str, Article]]:
+        store, articles = self._store, [each.article for each in batch]
+        hits = store.fetch([{"_id": each.id} for each in articles])
+        stored = {hit["_id"]: article_of(store.metadata, hit) for hit in hits}
+        files = [
+            a
+            for a in articles
+            if a.id not in stored and "file" in a.extra and a.id == content_id(a)
+        ]
+        earlier = self._earlier_versions(files, taken=set(stored))
+        stored |= {each.id: each for each in earlier.values()}
+        return [replace(a, id=earlier[a.id].id) if a.id in earlier else a for a in articles], stored
+
+    def _earlier_versions(self, files: list[Article], taken: set[str]) -> dict[str, Article]:
+        """A text file's id comes from its text, so an edited one is known by its path."""
+        terms = {each.id: filter_term("file", str(each.extra["file"])) for each in files}
+        namesakes = defaultdict(list)
+        query = {"terms": {f"{BOOKKEEPING}.where": list(terms.values())}}
+        for page in self._store.read(query=query) if files else ():
+            for old in (article_of(self._store.metadata, hit) for hit in page):
+                namesakes[filter_term("file", str(old.extra.get("file")))].append(old)
+        found = {}
+        for new in files:
+            for old in namesakes[terms[new.id]]:
+                if old.id not in taken and is_similar(self._language, old, new):
+                    found[new.id] = old
+                    taken.add(old.id)
+                    break
+        return found
+
+    def _judged(self, articles: list[Article], stored: dict[str, Article]) -> list[Admitted]:
+        verdicts, admitted = self.verdicts, []
+        withdrawn = self._history.withdrawn([a.id for a in articles if a.id not in stored])
+        merged = [_over(a, stored[a.id]) if a.id in stored else a for a in articles]
+        changed = {
+            a.id for a in merged if a.id in stored and version_of(a) != version_of(stored[a.id])
+        }
+        replaced = self._history.known_versions([version_of(a) for a in merged if a.id in changed])
+        for given, new in zip(articles, merged, strict=True):
+            if new.id in withdrawn and not self._forced:
+                verdicts.withdrawn += 1
+            elif new.id not in changed:
+                verdicts.returning += [new.id] if new.id in withdrawn else []
+                admitted.append(Admitted(new, new.id in stored, new.id not in stored))
+            elif each := self._as_change(given, new, stored[new.id], version_of(new) in replaced):
+                verdicts.beaten.append(version_of(stored[new.id]))
+                admitted.append(each)
+        return admitted
+
+    def _as_change(
+        self, given: Article, new: Article, old: Article, was_replaced: bool
+    ) -> Admitted | None:
+        verdicts, related = self.verdicts, relation(self._language, old, given)
+        if not self._forced and (was_replaced or (related == "same story" and is_older(new, old))):
+            verdicts.superseded += 1
+            return None
+        if related == "other story":
+            verdicts.other_stories.append(new.id)
+            if not self._forced:
+                reason = f"The archive has another story with the id {new.id!r}. "
+                reason += f"{_KEEP_BOTH} To overwrite it, give --replace."
+                verdicts.clashes.append((new.id, reason))
+                return None
+        verdicts.retitled += [new.id] if related == "unknown" else []
+        verdicts.updates += related == "same story"
+        return Admitted(new, True, True, related == "other story")
+
+
+def _over(new: Article, old: Article) -> Article:
+    """A record with no text changes what it gives, and erases nothing."""
+    if new.text.strip():
+        return new
+    return replace(
+        new,
+        text=old.text,
+        title=new.title or old.title,
+        date=new.date or old.date,
+        url=new.url or old.url,
+        extra=old.extra | new.extra,
+    )

@@ -1,0 +1,139 @@
+"""Editors' corrections. Each is entered in the archive's history before it is written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from rootdex.indexer.cluster import Action, BulkResult
+from rootdex.indexer.jobs.edit import BadEdit, checked_category, read_article
+from rootdex.indexer.jobs.versions import is_later
+from rootdex.indexer.schema.documents import (
+    StoredArticle,
+    answer_in,
+    article_of,
+    bookkeeping_in,
+    label_fields,
+    one_or_many,
+    shown,
+)
+from rootdex.indexer.schema.fields import BOOKKEEPING, change_at, values_at
+from rootdex.indexer.schema.spellings import Spellings
+from rootdex.indexer.storage.conflicts import retry_conflicts
+from rootdex.indexer.storage.history import History, Label
+from rootdex.indexer.storage.model_registry import ModelRegistry
+from rootdex.indexer.storage.model_store import now
+from rootdex.indexer.storage.store import Hit, Store, require_accepted, unless_changed
+from rootdex.indexer.threads import chunks
+
+
+def described(store: Store, hit: Hit) -> StoredArticle:
+    return shown(store.metadata, hit, _can_undo=bool(_label_in(store, hit)["undo"]))
+
+
+def correct(store: Store, article_id: str, categories: Sequence[str]) -> StoredArticle:
+    names = [checked_category(name) for name in categories]
+    read_article(store, article_id)  # a mistyped id must not leave a new category behind
+    state = ModelRegistry(store).change(
+        lambda latest: replace(latest, spellings=latest.spellings.widened([names]))
+    )
+    label = {"category": list(state.spellings.topics(names)), "corrected_at": now()}
+
+    def edit(earlier: Label) -> Label:
+        # A double click or a retry must not overwrite the label that undoing brings back.
+        if earlier["corrected_at"] and earlier["category"] == label["category"]:
+            return earlier
+        return label | {"undo": {name: earlier[name] for name in label}}
+
+    return _relabel(store, article_id, edit)
+
+
+def undo_correction(store: Store, article_id: str) -> StoredArticle:
+    hit = read_article(store, article_id)
+    earlier = _standing(store, hit, History(store).corrections([article_id]))["undo"]
+    if not earlier:
+        raise BadEdit(f"The article {article_id!r} has no correction to undo.")
+    return _relabel(store, article_id, lambda _: earlier | {"undo": None})
+
+
+def corrections_of(store: Store, article_id: str) -> list[Label]:
+    """The oldest first. An undoing is the label that it brought back."""
+    read_article(store, article_id)
+    labels = History(store).corrections([article_id]).get(article_id, [])
+    return [{name: label[name] for name in ("category", "corrected_at")} for label in labels]
+
+
+def reconcile_corrections(store: Store) -> int:
+    """Put back the corrections that other clients have overwritten, and give their number. Those
+    that only the articles have, from a file or another client, are entered in the history."""
+    history, spellings = History(store), ModelRegistry(store).state().spellings
+    store.make_searchable()
+    corrected = {"exists": {"field": store.metadata.fields.added("corrected_at")}}
+    ids = {hit["_id"] for page in store.read(query=corrected, _source=False) for hit in page}
+    ids.update(each for page in history.corrected_ids() for each in page)
+
+    def attempt(some: list[str]) -> BulkResult:
+        hits = store.find(some)
+        # After the articles, or an undoing made between the two reads would be taken for a loss.
+        entered = history.corrections(some)
+        changes, newer = [], {}
+        for hit in hits:
+            own, standing = _label_in(store, hit), _standing(store, hit, entered)
+            if standing != own:
+                if _topics(spellings, standing) != _topics(spellings, own):
+                    changes.append(_change(store, spellings, hit, standing))
+            elif own["corrected_at"] and own["corrected_at"] != entered.get(hit["_id"], [{}])[
+                -1
+            ].get("corrected_at"):
+                newer[hit["_id"]] = own
+        history.add_corrections(newer)
+        return store.write(changes) if changes else BulkResult()
+
+    results = (retry_conflicts(some, attempt) for some in chunks(sorted(ids), 500))
+    return sum(require_accepted(result).written for result in results)
+
+
+def _topics(spellings: Spellings, label: Label) -> tuple[object, ...]:
+    return label["corrected_at"], *spellings.topics(map(str, label["category"]))
+
+
+def _label_in(store: Store, hit: Hit) -> Label:
+    fields, source = store.metadata.fields, hit["_source"]
+    return {
+        "category": values_at(source, fields.category),
+        "corrected_at": source.get(fields.added("corrected_at")),
+        "undo": bookkeeping_in(source).get("undo"),
+    }
+
+
+def _standing(store: Store, hit: Hit, entered: dict[str, list[Label]]) -> Label:
+    """The last correction, unless it was undone or the article has a later one."""
+    own, last = _label_in(store, hit), entered.get(hit["_id"], [{"corrected_at": None}])[-1]
+    is_void = not last["corrected_at"] or is_later(str(own["corrected_at"]), last["corrected_at"])
+    return own if is_void else last
+
+
+def _relabel(store: Store, article_id: str, edit: Callable[[Label], Label]) -> StoredArticle:
+    history, spellings = History(store), ModelRegistry(store).state().spellings
+    store.require_writable()  # or a correction that failed would be made by the next refresh
+
+    def attempt(ids: list[str]) -> BulkResult:
+        hit = read_article(store, article_id)
+        label = edit(_standing(store, hit, history.corrections(ids)))
+        change = _change(store, spellings, hit, label)
+        history.add_corrections({article_id: label})
+        return store.write([change], refresh=True)
+
+    require_accepted(retry_conflicts([article_id], attempt))
+    return described(store, read_article(store, article_id))
+
+
+def _change(store: Store, spellings: Spellings, hit: Hit, label: Label) -> Action:
+    metadata, source = store.metadata, hit["_source"]
+    names = (
+        label["category"] if metadata.adopted else spellings.renamed(map(str, label["category"]))
+    )
+    change = change_at(source, metadata.fields.category, one_or_many(names))
+    categories = article_of(metadata, hit | {"_source": change}).categories
+    change |= label_fields(metadata, spellings, categories, answer_in(metadata, source))
+    change[metadata.fields.added("corrected_at")] = label["corrected_at"]
+    change[BOOKKEEPING] = {"undo": label["undo"], "labelled": bool(categories)}
+    return Action("update", hit["_id"], {"doc": change}, unless_changed(hit))
