@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,17 +18,57 @@ _CAPITAL, _ACRONYM, _RUNS_ON, _ENDS_SENTENCE, _HAS_ENDING = (1 << bit for bit in
 _ENDING_MARKS = frozenset(f"'{APOSTROPHES}\x92") - frozenset('"”»')
 
 
-def count_forms(texts: Sequence[str], titles: Sequence[str] = ()) -> dict[str, Counts]:
-    """Titles are counted too, but their capitals are often only style, and so say nothing."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+class FormCounter:
+    """Counts chunks between spaces, since most repeat, and cuts each into forms only once."""
 
-    def numbered(zone: Sequence[str]) -> NDArray[np.int32]:
-        # Between spaces, since most such chunks repeat, and each is then cut into forms only once.
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._traits = np.zeros(0, np.uint8)
+        self._counts = np.zeros((3, 0), np.int64)
+
+    def __len__(self) -> int:
+        """The distinct chunks, which its memory grows with."""
+        return len(self._numbers)
+
+    def add(self, texts: Sequence[str], titles: Sequence[str] = ()) -> None:
+        """Titles are counted too, but their capitals are often only style, and so say nothing."""
+        in_texts, in_titles = self._numbered(texts), self._numbered(titles)
+        added = len(self) - len(self._traits)
+        new = np.fromiter(map(_traits, islice(reversed(self._numbers), added)), np.uint8, added)
+        self._traits = np.concatenate([self._traits, new[::-1]])
+        is_mid, is_alone = _name_signs(self._traits[in_texts])
+        inner = in_texts[1:-1]
+        counted = np.concatenate([in_texts, in_titles]), inner[is_mid], inner[is_alone]
+        self._counts = np.pad(self._counts, ((0, 0), (0, added)))
+        self._counts += [np.bincount(each, minlength=len(self)) for each in counted]
+
+    def counts(self) -> dict[str, Counts]:
+        found: dict[str, Counts] = {}
+        for chunk, total, mid, alone in zip(self._numbers, *self._counts.tolist(), strict=True):
+            is_word = chunk.isalpha() and len(chunk) <= MAX_WORD_LENGTH
+            for form in (chunk,) if is_word else FORM.findall(chunk):
+                earlier = found.get(form)
+                found[form] = (
+                    [earlier[0] + total, earlier[1] + mid, earlier[2] + alone]
+                    if earlier
+                    else [total, mid, alone]
+                )
+                mid = alone = 0  # they were of the chunk's start
+        return found
+
+    def _numbered(self, zone: Sequence[str]) -> NDArray[np.int32]:
         lines = (f". {strip_markup(text)} .".replace("\n", " . ").split() for text in zone)
-        return np.fromiter(map(numbers.__getitem__, chain.from_iterable(lines)), np.int32)
+        return np.fromiter(map(self._numbers.__getitem__, chain.from_iterable(lines)), np.int32)
 
-    in_texts, in_titles = numbered(texts), numbered(titles)
-    traits = np.fromiter(map(_traits, numbers), np.uint8, len(numbers))[in_texts]
+
+def count_forms(texts: Sequence[str]) -> dict[str, Counts]:
+    counter = FormCounter()
+    counter.add(texts)
+    return counter.counts()
+
+
+def _name_signs(traits: NDArray[np.uint8]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each chunk but the outer two: a capital in mid-sentence; a name by itself."""
     before, own, after = traits[:-2], traits[1:-1], traits[2:]
 
     def has(neighbour: NDArray[np.uint8], bits: int) -> NDArray[np.bool_]:
@@ -37,30 +77,11 @@ def count_forms(texts: Sequence[str], titles: Sequence[str] = ()) -> dict[str, C
     is_mid = has(own, _CAPITAL) & ~has(before, _ENDS_SENTENCE)
     starts_name = ~has(before, _CAPITAL | _RUNS_ON)
     goes_on = has(own, _RUNS_ON) & has(after, _CAPITAL)
-    is_alone = np.where(
+    return is_mid, np.where(
         has(own, _ACRONYM),
         ~has(before | after, _ACRONYM),  # or it may be a line in capitals
         starts_name & (has(own, _CAPITAL | _HAS_ENDING) | (is_mid & ~goes_on)),
     )
-    counted = (
-        np.concatenate([in_texts, in_titles]),
-        in_texts[1:-1][is_mid],
-        in_texts[1:-1][is_alone],
-    )
-    columns = (np.bincount(each, minlength=len(numbers)).tolist() for each in counted)
-    found: dict[str, Counts] = {}
-    for chunk, total, mid, alone in zip(numbers, *columns, strict=True):
-        for form in (
-            (chunk,) if chunk.isalpha() and len(chunk) <= MAX_WORD_LENGTH else FORM.findall(chunk)
-        ):
-            earlier = found.get(form)
-            found[form] = (
-                [earlier[0] + total, earlier[1] + mid, earlier[2] + alone]
-                if earlier
-                else [total, mid, alone]
-            )
-            mid = alone = 0  # they were of the chunk's start
-    return found
 
 
 def _traits(chunk: str) -> int:

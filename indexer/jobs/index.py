@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise, starmap
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.classifier import Model, Settings, TooFewCategories, train
@@ -35,7 +35,8 @@ from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import map_ahead
 
-_BATCHES_A_FLUSH = 8
+# Each flush rewrites most of the vocabulary. The first is small, to give the cluster work early.
+_FIRST_BATCHES, _BATCHES_A_FLUSH = 8, 40
 # An idle shard refreshes only when it is searched. Unlike turning refreshes off for the first
 # load, that hides nothing from searches if the run is killed.
 _IDLE_AT_ONCE = {"index.search.idle.after": "0s"}
@@ -207,14 +208,17 @@ def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
 
 def _with_forms_stored(store: Store, spool: Spool[Admitted]) -> Iterator[Sequence[Admitted]]:
     """Batches whose forms the vocabulary has, so that a killed run leaves none unfindable."""
-    vocabulary, pending = StoredVocabulary(store), spool.batches()
+    vocabulary = StoredVocabulary(store)
 
-    def learn(group: list[Sequence[Admitted]]) -> list[Sequence[Admitted]]:
-        vocabulary.add([each.article for batch in group for each in batch if each.has_new_text])
-        return group
+    def learn(part: slice) -> slice:
+        for batch in spool.batches(part):
+            vocabulary.count([each.article for each in batch if each.has_new_text])
+        vocabulary.flush()
+        return part
 
-    groups = iter(lambda: list(islice(pending, _BATCHES_A_FLUSH)), [])
-    return (batch for group in map_ahead(learn, groups, threads=1) for batch in group if batch)
+    edges = pairwise([0, *range(_FIRST_BATCHES, len(spool), _BATCHES_A_FLUSH), len(spool)])
+    for part in map_ahead(learn, starmap(slice, edges), threads=1):
+        yield from filter(None, spool.batches(part))
 
 
 def _learn_spellings(store: Store, labels: Sequence[Sequence[str]]) -> None:

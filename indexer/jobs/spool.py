@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterator, Sequence
 from tempfile import SpooledTemporaryFile
+from threading import Lock
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -11,22 +12,30 @@ _IN_MEMORY = 128 * 2**20
 
 
 class Spool(Generic[Item]):
-    """Add every batch, and then read them as often as needed, one reader at a time."""
+    """Add every batch, and then read them as often as needed, from any thread."""
 
     def __init__(self) -> None:
         # The file has no name, so nothing but this process can write what is unpickled from it.
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        self._batches = self.size = 0
+        self._starts: list[int] = []
+        self._reading = Lock()
+        self.size = 0
+
+    def __len__(self) -> int:
+        """In batches."""
+        return len(self._starts)
 
     def add(self, batch: Sequence[Item]) -> None:
+        self._starts.append(self._file.tell())
         pickle.dump(batch, self._file)
-        self._batches += 1
         self.size += len(batch)
 
-    def batches(self) -> Iterator[Sequence[Item]]:
-        self._file.seek(0)
-        for _ in range(self._batches):
-            yield pickle.load(self._file)
+    def batches(self, part: slice = slice(None)) -> Iterator[Sequence[Item]]:
+        for start in self._starts[part]:
+            with self._reading:
+                self._file.seek(start)
+                batch = pickle.load(self._file)
+            yield batch
 
     def __iter__(self) -> Iterator[Item]:
         return (item for batch in self.batches() for item in batch)

@@ -14,7 +14,7 @@ from zlib import crc32
 import orjson
 
 from rootdex.analysis.analyzer import Analyzer
-from rootdex.analysis.form_counts import Counts, count_forms
+from rootdex.analysis.form_counts import Counts, FormCounter
 from rootdex.analysis.text.forms import folded, words_in
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Action, BulkResult
@@ -28,7 +28,7 @@ PREFIX_LENGTH = 4
 _LISTING = "vocabularies"
 _BUCKETS = 4096
 _BUCKETS_AT_ONCE = 1024
-_MOST_PENDING_FORMS = 400_000
+_MOST_PENDING_CHUNKS = 700_000
 
 Bucket = dict[str, Counts]
 """By row: the fields of an `Entry` up to its roots, with tabs between them."""
@@ -116,7 +116,7 @@ class StoredVocabulary:
         self._side, self._analyzer = SideIndex(store), store.metadata.analyzer
         self._index = index or store.metadata.index
         self._is_used = store.metadata.is_current
-        self._pending: dict[str, Counts] = {}
+        self._pending = FormCounter()
 
     def create(self) -> None:
         change_note(self._side, _LISTING, lambda listed: listed | {self._index: True})
@@ -135,15 +135,15 @@ class StoredVocabulary:
         """Take note of the articles' forms, which are stored by `flush` at the latest."""
         if not self._is_used:  # it has no roots, or is yet to be upgraded
             return
-        _add(self._pending, count_forms([a.text for a in articles], [a.title for a in articles]))
-        if len(self._pending) > _MOST_PENDING_FORMS:
+        self._pending.add([a.text for a in articles], [a.title for a in articles])
+        if len(self._pending) > _MOST_PENDING_CHUNKS:
             self.flush()
 
     def flush(self) -> None:
         if not (self._analyzer and self._pending):
             return
-        buckets = {self._id(n): rows for n, rows in filed(self._analyzer, self._pending).items()}
-        self._pending = {}
+        counted, self._pending = self._pending.counts(), FormCounter()
+        buckets = {self._id(n): rows for n, rows in filed(self._analyzer, counted).items()}
 
         def attempt(ids: list[str]) -> BulkResult:
             found = self._side.get(ids)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from rootdex.analysis import get_language
-from rootdex.analysis.form_counts import count_forms
+from rootdex.analysis.form_counts import FormCounter, count_forms
 from rootdex.analysis.text.forms import FORM, words_in
 
 
@@ -32,9 +32,10 @@ def test_the_words_of_a_form(code, form, spellings):
 
 
 def test_capitals_count_only_where_they_say_something():
-    counts = count_forms(
-        ["Gül açtı. Dün Gül konuştu, Abdullah Gül de. Bu ETA mı? SAĞ VE SOL"], ["Yeni Gül Geldi"]
-    )
+    counter = FormCounter()
+    counter.add(["Gül açtı. Dün Gül konuştu, Abdullah Gül de."])
+    counter.add(["Bu ETA mı? SAĞ VE SOL"], ["Yeni Gül Geldi"])
+    counts = counter.counts()
     assert (counts["Gül"], counts["ETA"], counts["VE"]) == ([4, 2, 0], [1, 1, 1], [1, 1, 0])
     assert count_forms(["dün Gül konuştu", "Gül'ün sözü"]).keys() >= {"Gül", "Gül'ün"}
     assert count_forms(["dün Gül konuştu"])["Gül"] == [1, 1, 1]

@@ -42,6 +42,6 @@ def test_extraction_agrees_with_a_json_parser(compiled, documents, reformatted):
 @given(st.lists(st.sampled_from(['"terms"', '"', ":", "{", "}", "\\", "7", ","]), min_size=1))
 def test_a_broken_reply_stays_within_the_buffers(pieces):
     kernel = vector_replies._extract
-    with pytest.MonkeyPatch.context() as patch, suppress(orjson.JSONDecodeError):
+    with pytest.MonkeyPatch.context() as patch, suppress(ValueError):
         patch.setattr(kernel, "sized", lambda _: kernel.interpreted)  # which checks its indexes
         assert parse_reply("".join(pieces).encode()) is not None
