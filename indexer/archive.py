@@ -19,6 +19,7 @@ from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.documents import StoredArticle, shown
 from rootdex.indexer.schema.mappings import Sizing
 from rootdex.indexer.schema.metadata import check_name, read_metadata
+from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search import searching
 from rootdex.indexer.search.marks import Marker, Span
 from rootdex.indexer.search.matching import Matcher, Searchable
@@ -121,11 +122,15 @@ class Archive:
     def search(self, query: Query | str = "", **options: Any) -> SearchResult:
         """`total`, `hits` and `facets`. With a string, `options` are the rest of its `Query`."""
         asked = query if isinstance(query, Query) else Query(query, **options)
-        return searching.search(self._searchable(), self._recent()[1].spellings, asked)
+        return searching.search(*self.search_state(), asked)
+
+    def search_state(self) -> tuple[Searchable, Spellings]:
+        """What a search needs of this archive, for `Archives`."""
+        return self._searchable(), self._recent()[1].spellings
 
     def engine_query(self, query: Query) -> dict[str, Any]:
         """The body that `search` sends, for a client that sends it itself."""
-        return searching.engine_query(self._searchable(), self._recent()[1].spellings, query)
+        return searching.engine_query(*self.search_state(), query)
 
     def matches(self, query: str, title: str, text: str) -> tuple[list[Span], list[Span]]:
         """Where a query matches in a title and in a text that have no markup."""
