@@ -1,5 +1,10 @@
 from .analyzer import Analyzer as Analyzer, WordAnalysis as WordAnalysis
 from .counts import WordCounts as WordCounts
+from .detection import (
+    describe_languages as describe_languages,
+    language_name as language_name,
+    likeliest_languages as likeliest_languages,
+)
 from .errors import RootdexError as RootdexError
 from .language import LANGUAGES as LANGUAGES, Language as Language, get_language as get_language
 from .runtime.files import replacing as replacing

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from rootdex.analysis.detection.rule import other_languages
 from rootdex.analysis.language import get_language
 from rootdex.analysis.runtime.jit import Kernel
 from rootdex.analysis.text.scanner import Scanned, scan
-from rootdex.analysis.text.word_table import Ids, Offsets, WordTable
+from rootdex.analysis.text.word_table import SPACE, Ids, Offsets, WordTable, to_units
+from rootdex.analysis.text.zones import Zone
 
 CountMatrix: TypeAlias = "csr_array[np.int32, tuple[int, int]]"
 
@@ -22,6 +25,7 @@ _BATCH = 2000
 class WordCounts:
     """Columns are `words`, in no set order. A row names a word once, also in no set order."""
 
+    language: str
     words: list[str]
     title: CountMatrix
     text: CountMatrix
@@ -31,7 +35,16 @@ class WordCounts:
 
     def take(self, rows: Sequence[int] | NDArray[np.intp]) -> "WordCounts":
         chosen = np.asarray(rows, np.intp)
-        return WordCounts(self.words, self.title[chosen], self.text[chosen])
+        return WordCounts(self.language, self.words, self.title[chosen], self.text[chosen])
+
+    @cached_property
+    def other_languages(self) -> list[str | None]:
+        """For each article, the language that it is clearly in, if that is not `language`."""
+        units = to_units(" ".join([*self.words, ""])).copy()
+        starts = np.concatenate([[0], np.flatnonzero(units == SPACE) + 1])
+        return other_languages(
+            self.language, units, starts, Zone.of(self.title), Zone.of(self.text)
+        )
 
     def frequencies(self) -> NDArray[np.int64]:
         """The number of titles and texts that hold each word."""
@@ -88,7 +101,8 @@ class WordCounter:
 
     def counts(self) -> WordCounts:
         size = self.table.size
-        return WordCounts(self.table.words(), self.title.matrix(size), self.text.matrix(size))
+        title, text = self.title.matrix(size), self.text.matrix(size)
+        return WordCounts(self._language.code, self.table.words(), title, text)
 
 
 def count_words(

@@ -7,7 +7,11 @@ from importlib import import_module
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.morphology import Morphology
 
-LANGUAGES = {"tr": "rootdex.analysis.turkish", "eu": "rootdex.analysis.basque"}
+LANGUAGES = {
+    "tr": "rootdex.analysis.turkish",
+    "eu": "rootdex.analysis.basque",
+    "es": "rootdex.analysis.spanish",
+}
 
 
 @dataclass(frozen=True, eq=False)

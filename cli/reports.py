@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from rootdex.analysis import describe_languages
 from rootdex.cli.console import show
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def show_index_report(name: str, report: "IndexReport") -> None:
         show(f"Held back {report.superseded:,} that have a later version. --replace writes them.")
     if report.withdrawn:
         show(f"Held back {report.withdrawn:,} that were deleted. --replace writes them.")
+    _show_other_languages(report.other_languages)
     if report.trained:
         show(
             f"Trained model {report.model_version}. Held-out accuracy: {percent(report.accuracy)}."
@@ -96,3 +98,13 @@ def show_write_back(report: "WriteBack", dry_run: bool = False) -> None:
     )
     for move in report.moves[:_MOVES_SHOWN]:
         show(f"  {move['articles']:>7,}  {move['from'] or '(none)'} -> {move['to'] or '(none)'}")
+    _show_other_languages(report.other_languages)
+
+
+def _show_other_languages(articles: dict[str, int]) -> None:
+    if articles:
+        commonest = max(articles, key=articles.__getitem__)
+        show(
+            f"In another language: {describe_languages(articles)}. They get no prediction and "
+            f"teach the model nothing. Search finds them with --where other_language={commonest}."
+        )

@@ -7,7 +7,15 @@ from unicodedata import normalize
 
 # rootdex works these out. Found in an input file, they are an export's leftovers, not data.
 DERIVED_FIELDS = frozenset(
-    {"predicted_category", "confidence", "model_version", "topic", "roots", "rootdex"}
+    {
+        "predicted_category",
+        "confidence",
+        "model_version",
+        "other_language",
+        "topic",
+        "roots",
+        "rootdex",
+    }
 )
 
 

@@ -1,39 +1,17 @@
 """From each article's words to its term counts, alike in training and in prediction."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
 import numpy as np
 
 from rootdex.analysis.runtime.jit import Kernel
 from rootdex.analysis.text.word_table import Ids
+from rootdex.analysis.text.zones import Zone
 from rootdex.classifier.features.arrays import Columns, Counts, Mask, Numbers, TermRows
-
-if TYPE_CHECKING:
-    from rootdex.analysis.counts import CountMatrix
 
 MAX_COUNT = 0xFFFF
 ROUNDING_SLACK = 1e-9
 """For products such as 0.2 * 15, which come out a shade too high."""
 COLUMN_BITS = 24
 _COLUMN_MASK = (1 << COLUMN_BITS) - 1
-
-
-class Zone(NamedTuple):
-    """The titles or the texts of some articles. A row may name a word more than once."""
-
-    offsets: Numbers
-    words: Ids
-    counts: Ids
-
-    @classmethod
-    def of(cls, matrix: "CountMatrix") -> "Zone":
-        words, counts = (
-            part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.data)
-        )
-        return cls(matrix.indptr.astype(np.int64), words, counts)
-
-    def lengths(self, rows: Numbers) -> Numbers:
-        return self.offsets[rows + 1] - self.offsets[rows]
 
 
 def count_row_terms(

@@ -8,9 +8,10 @@ from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.counts import WordCounts
 from rootdex.analysis.runtime.jit import Kernel
 from rootdex.analysis.text.word_table import Ids, WordTable, from_units
+from rootdex.analysis.text.zones import Zone
 from rootdex.classifier.algorithms import ALGORITHMS
 from rootdex.classifier.features.arrays import Mask, Numbers, TermRows, in_threads, offsets_of
-from rootdex.classifier.features.term_counts import Zone, count_row_terms, in_column_order
+from rootdex.classifier.features.term_counts import count_row_terms, in_column_order
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.training.corpus import Corpus
 

@@ -27,6 +27,8 @@ class Explanation:
     runners_up: list[tuple[str, float]]
     terms_for: list[Evidence]
     terms_against: list[Evidence]
+    other_language: str | None = None
+    """The language that the article is clearly in, if not the model's. It gets no category."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -37,8 +39,8 @@ def explain(
 ) -> Explanation:
     """`predictions` are those of this one article."""
     if predictions.categories[0] is None:
-        return Explanation(None, None, [], [], [])
-    rows, table, word_columns = scorer.count([text], [title])
+        return Explanation(None, None, [], [], [], predictions.other_languages[0])
+    rows, scanned, word_columns = scorer.count([text], [title])
     rows, values = scorer.weighting.weigh(rows)
     shares = values * scorer.steps[rows.columns] * scorer.levels[rows.columns, predictions.winners]
     # What a term adds from the title is shown as part of the term.
@@ -46,7 +48,7 @@ def explain(
     owners = np.concatenate([np.arange(len(scorer.title_columns)), titled])
     columns, places = np.unique(owners[rows.columns], return_inverse=True)
     weights = np.bincount(places, shares).round(DIGITS)
-    terms, words = scorer.terms.split(" "), table.words()
+    terms, words = scorer.terms.split(" "), scanned.table.words()
 
     def strongest(sign: int) -> list[Evidence]:
         return [

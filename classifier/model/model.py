@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.runtime.files import replacing
+from rootdex.classifier.features.arrays import Doubles
 from rootdex.classifier.metrics import Scores
 from rootdex.classifier.model import explanation, model_file
 from rootdex.classifier.model.predictions import Predictions
@@ -109,7 +110,7 @@ class Model:
     def predict(
         self, texts: Iterable[str], titles: Iterable[str] | None = None
     ) -> list[str | None]:
-        """Each article's category, or None where the model knows none of its terms."""
+        """Each article's category, or None where it has no known term or is in another language."""
         return self.probabilities(texts, titles).categories
 
     def probabilities(
@@ -119,10 +120,14 @@ class Model:
         headings = [""] * len(bodies) if titles is None else as_strings(titles, "titles")
         if len(headings) != len(bodies):
             raise ValueError(f"{len(headings)} titles were given for {len(bodies)} texts")
-        return Predictions(self.categories, self.scorer.of_texts(bodies, headings))
+        return self._predictions(*self.scorer.of_texts(bodies, headings))
 
     def probabilities_of(self, counts: "WordCounts") -> Predictions:
-        return Predictions(self.categories, self.scorer.of_counts(counts))
+        return self._predictions(self.scorer.of_counts(counts), counts.other_languages)
+
+    def _predictions(self, shares: Doubles, other_languages: list[str | None]) -> Predictions:
+        shares[[row for row, code in enumerate(other_languages) if code]] = 0
+        return Predictions(self.categories, shares, other_languages)
 
     def explain(self, text: str, title: str = "", terms: int = 10) -> explanation.Explanation:
         """The article's category, with up to so many terms for it and as many against."""

@@ -16,7 +16,9 @@ class Predictions:
     names: Sequence[str]
     """The model's categories."""
     matrix: Doubles
-    """Probabilities, articles by categories. All are 0 where an article has no known term."""
+    """Probabilities, articles by categories. All are 0 where an article gets no category."""
+    other_languages: Sequence[str | None]
+    """The language that each article is clearly in, if not the model's. It gets no category."""
 
     def __len__(self) -> int:
         return len(self.matrix)

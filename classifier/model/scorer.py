@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rootdex.analysis.detection.rule import other_languages_in
 from rootdex.analysis.language import get_language
 from rootdex.analysis.runtime.jit import Kernel
-from rootdex.analysis.text.scanner import scan
-from rootdex.analysis.text.word_table import Ids, WordTable
+from rootdex.analysis.text.scanner import Scanned, scan
+from rootdex.analysis.text.word_table import Ids
+from rootdex.analysis.text.zones import Zone, title_and_text
 from rootdex.classifier.features.arrays import (
     Columns,
     Doubles,
@@ -20,7 +23,7 @@ from rootdex.classifier.features.arrays import (
     TermRows,
     in_threads,
 )
-from rootdex.classifier.features.term_counts import Zone, count_row_terms
+from rootdex.classifier.features.term_counts import count_row_terms
 from rootdex.classifier.features.weighting import Weighting
 from rootdex.classifier.model.calibration import Calibration
 from rootdex.classifier.model.word_lookup import WordLookup
@@ -56,16 +59,22 @@ class Scorer:
     terms: str
     """The terms with spaces between them, for explanations."""
 
-    def of_texts(self, texts: Sequence[str], titles: Sequence[str]) -> Doubles:
-        """Probabilities, articles by categories."""
+    def of_texts(
+        self, texts: Sequence[str], titles: Sequence[str]
+    ) -> tuple[Doubles, list[str | None]]:
+        """Probabilities, articles by categories, and each article's other language."""
+
+        def answer(part: slice) -> tuple[Doubles, list[str | None]]:
+            rows, scanned, _ = self.count(texts[part], titles[part])
+            return self._shares(rows), other_languages_in(self.language, scanned)
+
         sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 200 + 4 * len(self.bias)
         sizes += np.fromiter(map(len, titles), np.int64, len(titles))
         characters = min(max(sizes.sum() // 4 + 1, _SMALLEST_PIECE), _LARGEST_PIECE)
         ends = np.flatnonzero(np.diff(np.cumsum(sizes) // characters)) + 1
         pieces = map(slice, [0, *ends], [*ends, len(texts)])
-        return np.vstack(
-            in_threads(lambda part: self._shares(self.count(texts[part], titles[part])[0]), pieces)
-        )
+        shares, languages = zip(*in_threads(answer, pieces), strict=True)
+        return np.vstack(shares), list(chain(*languages))
 
     def of_counts(self, counts: "WordCounts") -> Doubles:
         return np.vstack(self._in_pieces(counts, self._shares))
@@ -75,18 +84,13 @@ class Scorer:
         scores, known = zip(*self._in_pieces(counts, self._scores), strict=True)
         return np.vstack(scores), np.concatenate(known)
 
-    def count(self, texts: Sequence[str], titles: Sequence[str]) -> tuple[TermRows, WordTable, Ids]:
+    def count(self, texts: Sequence[str], titles: Sequence[str]) -> tuple[TermRows, Scanned, Ids]:
         """The articles' term counts, their words, and each word's columns."""
-        table, tokens, offsets = scan(get_language(self.language), [*titles, *texts])
-        units, starts, _ = table.arrays
-        word_columns = self.lookup.look_up_units(units, starts[: table.size + 1])
-        once = np.ones_like(tokens)
-        title, text = Zone(offsets, tokens, once), Zone(offsets[len(titles) :], tokens, once)
-        return (
-            self._count_terms(title, text, np.arange(len(texts)), word_columns),
-            table,
-            word_columns,
-        )
+        scanned = scan(get_language(self.language), [*titles, *texts])
+        units, starts, _ = scanned.table.arrays
+        word_columns = self.lookup.look_up_units(units, starts[: scanned.table.size + 1])
+        rows = self._count_terms(*title_and_text(scanned), np.arange(len(texts)), word_columns)
+        return rows, scanned, word_columns
 
     def _count_terms(self, title: Zone, text: Zone, rows: Numbers, word_columns: Ids) -> TermRows:
         return count_row_terms(title, text, rows, word_columns, self.title_columns, len(self.steps))

@@ -1,4 +1,4 @@
-"""The labelled articles, in an order that depends only on what they say."""
+"""The articles that teach a model, in an order that depends only on what they say."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rootdex.analysis.counts import WordCounts
+from rootdex.analysis.detection import describe_languages
 from rootdex.classifier.categories import (
     CategoryKeys,
     TooFewCategories,
@@ -43,9 +44,11 @@ class Corpus:
     def of(cls, counts: WordCounts, labels: Sequence[Sequence[str]]) -> "Corpus":
         if len(labels) != len(counts):
             raise ValueError(f"{len(labels)} lists of labels were given for {len(counts)} articles")
-        given = [as_names(article) for article in labels]
+        pairs = list(zip(map(as_names, labels), counts.other_languages, strict=True))
+        given = [() if language else names for names, language in pairs]
         label_sets = Counter(given)
-        categories, numbers, left_out = _categories(label_sets)
+        foreign = Counter(language for names, language in pairs if names and language)
+        categories, numbers, left_out = _categories(label_sets, foreign)
         chosen = {
             names: tuple(sorted({numbers[name] for name in names if name in numbers}))
             for names in label_sets
@@ -61,7 +64,9 @@ class Corpus:
         return cls(rows, categories, table[row_kinds[rows]], stories[rows], left_out)
 
 
-def _categories(label_sets: Counter[tuple[str, ...]]) -> tuple[list[str], dict[str, int], int]:
+def _categories(
+    label_sets: Counter[tuple[str, ...]], foreign: Counter[str]
+) -> tuple[list[str], dict[str, int], int]:
     """The categories, the number of each label's, and how many are left out."""
     names: Counter[str] = Counter()
     for label_set, articles in label_sets.items():
@@ -70,9 +75,12 @@ def _categories(label_sets: Counter[tuple[str, ...]]) -> tuple[list[str], dict[s
     spellings = commonest_spellings(names)
     if len(spellings) < 2:
         found = f"only {next(iter(spellings.values()))!r}" if spellings else "none"
+        remedy = "Add articles that have a category, of two kinds or more."
+        if foreign:
+            found += f", apart from {describe_languages(foreign)}"
+            remedy = "Check --language, or add articles in that language that have a category."
         raise TooFewCategories(
-            f"Training needs at least two categories, and the articles have {found}. "
-            "Add articles that have a category, of two kinds or more."
+            f"Training needs at least two categories, and the articles have {found}. {remedy}"
         )
     keys = CategoryKeys(spellings)
     key_of = {name: keys.find(category_key(name)) for name in names}

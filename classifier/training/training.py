@@ -49,7 +49,10 @@ class _Fold(NamedTuple):
 
 
 def train(counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings) -> Model:
-    """Learn from the rows that have a label. The same articles in any order give the same bytes."""
+    """Learn from the rows that have a label and are not in another language.
+
+    The same articles in any order give the same bytes.
+    """
     corpus = Corpus.of(counts, labels)
     folds = holdout_folds(counts, corpus)
     terms = count_terms(counts, corpus, settings)
@@ -74,7 +77,9 @@ def train_on_terms(
         some = terms.rows.part(0, min(len(corpus), _ENOUGH_HELD_OUT))
         calibration = cautious_calibration(fitted.scores(some)[0])
     scorer = compile_scorer(terms.vocabulary, fitted, calibration, settings)
-    predictions = Predictions(corpus.categories, held.shares(calibration))
+    predictions = Predictions(
+        corpus.categories, held.shares(calibration), [None] * len(held.articles)
+    )
     report = _report(corpus, held.articles, predictions)
     record = _record(corpus, held.articles, predictions, report)
     return Model(settings, corpus.categories, report, scorer, record)
@@ -93,7 +98,7 @@ def out_of_fold(
     held = _joined(_run(terms, [partial(_hold_out, corpus, terms, settings, p) for p in parts]))
     matrix = np.zeros((len(counts), len(corpus.categories)))
     matrix[corpus.rows[held.articles]] = held.shares(held.calibration(corpus) or Calibration())
-    return Predictions(corpus.categories, matrix)
+    return Predictions(corpus.categories, matrix, counts.other_languages)
 
 
 def _fold_numbers(counts: WordCounts, corpus: Corpus, folds: int) -> Numbers:

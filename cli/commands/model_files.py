@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import orjson
 import typer
 
+from rootdex.analysis import describe_languages, language_name
 from rootdex.cli.console import TerminalProgress, show, show_json, tell
 from rootdex.cli.options.common import AsJson, OptionalLanguage, WordListOptions, check_output
 from rootdex.cli.options.input import InputOptions, Paths
@@ -48,10 +50,11 @@ def train(
         labelled = (article for article in articles if article.categories)
         # Handed over in a list so that training can free the counts when it is done with them.
         *counts, labels = count_articles(settings.language, labelled, progress)
+        left_out = Counter(filter(None, counts[0].other_languages))
         with progress.task("Training"):
             model = train_model(counts.pop(), labels, settings)
         model.save(output)
-        _show_training(model, output, as_json)
+        _show_training(model, output, left_out, as_json)
 
 
 def classify(
@@ -69,14 +72,18 @@ def classify(
 ) -> None:
     """Print each article's id, predicted_category and confidence as JSON Lines, in input order.
 
+    An article that is clearly in another language gets no prediction, but its other_language.
+
     Example: rootdex classify new.jsonl --model news.model --top-k 3
     """
     from rootdex.classifier import Model
 
     model = Model.load(model_path, warm=False)
+    other_languages: Counter[str] = Counter()
 
     def lines(batch: list[Article]) -> bytes:
         predictions = model.probabilities([a.text for a in batch], [a.title for a in batch])
+        other_languages.update(filter(None, predictions.other_languages))
         answers = _answers(batch, predictions, top_k, min_confidence)
         return b"".join([orjson.dumps(each, option=orjson.OPT_APPEND_NEWLINE) for each in answers])
 
@@ -88,6 +95,8 @@ def classify(
             advance(text.count(b"\n"))
             sys.stdout.buffer.write(text)
             sys.stdout.buffer.flush()
+    if other_languages:
+        tell(f"No prediction for those in another language: {describe_languages(other_languages)}.")
 
 
 def explain(
@@ -134,6 +143,8 @@ def _answers(
             "predicted_category": category,
             "confidence": confidence,
         }
+        if language := predictions.other_languages[row]:
+            answer["other_language"] = language
         if "file" in article.extra:  # a text file or a page has only a hash for an id
             answer["file"] = article.extra["file"]
         if top_k:
@@ -142,7 +153,9 @@ def _answers(
         yield answer
 
 
-def _show_training(model: "Model", output: Path, as_json: bool) -> None:
+def _show_training(
+    model: "Model", output: Path, other_languages: Counter[str], as_json: bool
+) -> None:
     report, holdout = model.report, model.report["holdout"]
     if report["categories_left_out"]:
         tell(f"The {report['categories_left_out']:,} smallest categories were too many to learn.")
@@ -150,12 +163,15 @@ def _show_training(model: "Model", output: Path, as_json: bool) -> None:
         show_json(
             {"model": str(output), "version": model.version, "dimensions": model.dimensions}
             | report
+            | {"other_languages": other_languages}
         )
         return
     show(
         f"Saved {output}: {report['articles']:,} articles, {len(model.categories):,} categories, "
         f"{model.dimensions:,} terms, version {model.version}."
     )
+    if other_languages:
+        show(f"Left out for being in another language: {describe_languages(other_languages)}.")
     if holdout["size"]:
         show(
             f"On {holdout['size']:,} held-out articles: accuracy {holdout['accuracy']:.1%}, "
@@ -181,6 +197,9 @@ def _show_explanation(found: "Explanation", as_json: bool, article_id: str | Non
         show_json(({"id": article_id} if article_id else {}) | found.to_dict())
         return
     heading = f"{article_id}: " if article_id else ""
+    if found.other_language:
+        show(f"{heading}No category: the text is in {language_name(found.other_language)}.")
+        return
     if found.category is None:
         show(f"{heading}No category: the model knows none of these words.")
         return

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rootdex.analysis.detection.function_words import function_words
 from rootdex.analysis.language import get_language
 from rootdex.analysis.text.alphabet import OTHER, alphabet_of
 from rootdex.analysis.text.markup import JOINING_PATTERN, SEPARATING_PATTERN, strip_markup
@@ -29,12 +30,13 @@ _PIECE = 240_000
 
 
 def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
-    """Sets `predicted_category`, `confidence` and `model_version`."""
+    """Sets `predicted_category`, `confidence`, `model_version` and `other_language`."""
     scorer, lookup = model.scorer, model.scorer.lookup
     words, buckets_a_piece = _lookup_pieces(lookup)
     titles, titles_a_piece = _cut(_digits(scorer.title_columns + 1, 3))
     rows, rows_a_piece = _cut(_rows(scorer))
     shortest, longest = lookup.stem_lengths
+    languages, language_bits = function_words(model.settings.language)
     params = {
         "version": model.version,
         "categories": model.categories,
@@ -42,6 +44,8 @@ def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
         "titleField": fields.title or "",
         "textField": fields.text,
         **text_tables(model.settings.language),
+        "languages": list(languages),
+        "functionWords": language_bits,
         "pieces": [*words, *titles, *rows],
         "pieceCount": len(words) + len(titles) + len(rows),
         "bucketCount": len(lookup.buckets) - 1,

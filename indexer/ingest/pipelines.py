@@ -13,6 +13,7 @@ from dataclasses import replace
 import orjson
 from xxhash import xxh3_64_hexdigest
 
+from rootdex.analysis.detection.function_words import function_words
 from rootdex.classifier import Model
 from rootdex.indexer.ingest.ingest_scorer import scoring_processor, text_tables
 from rootdex.indexer.ingest.parts import Json, is_part, split
@@ -210,7 +211,12 @@ def _put_without_model(store: Store, state: State) -> None:
 
 def _description(store: Store, state: State) -> str:
     """Differs whenever the pipeline should, also for a new release's scripts or alphabet."""
-    scripts = [*map(source, (PIECES, SCORER, TOPIC)), text_tables(store.metadata.language)]
+    language = store.metadata.language
+    scripts = [
+        *map(source, (PIECES, SCORER, TOPIC)),
+        text_tables(language),
+        function_words(language),
+    ]
     tables = [store.metadata.uid, store.metadata.fields, state.spellings.table(), scripts]
     digest = xxh3_64_hexdigest(orjson.dumps(tables, option=orjson.OPT_SORT_KEYS))
     return f"rootdex: model {state.live or 'none'}, categories {digest}"

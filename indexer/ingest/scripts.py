@@ -5,6 +5,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from rootdex.analysis.detection import rule
 from rootdex.analysis.text import alphabet, word_table
 from rootdex.classifier.features import term_counts
 from rootdex.classifier.model import calibration, predictions, scorer, word_lookup
@@ -21,11 +22,11 @@ PIECES_FIELD = "rootdex_model_pieces"
 """Holds a model's tables while an article passes from pipeline to pipeline. It is never stored."""
 
 PIECES = ("pieces",)
-SCORER = ("paths", "text", "scorer")
+SCORER = ("paths", "text", "language", "scorer")
 TOPIC = ("paths", "topic")
 
 _CONSTANTS = {
-    "ANSWER_FIELDS": list(documents.ANSWER_FIELDS[:3]),
+    "ANSWER_FIELDS": list(documents.SCORED_FIELDS),
     "APOSTROPHE": ord("'"),
     "BASE": BASE,
     "BOOKKEEPING": fields.BOOKKEEPING,
@@ -33,12 +34,15 @@ _CONSTANTS = {
     "DROPPED_BITS": scorer.DROPPED_BITS,
     "HASH_FACTOR": word_lookup.HASH_FACTOR,
     "HASH_SHIFT": word_lookup.HASH_SHIFT,
+    "LEAST_DISTINCT": rule.LEAST_DISTINCT,
     "LEAST_LEAD": f"{calibration.LEAST_LEAD:.20f}",
+    "LEAST_RATIO": rule.LEAST_RATIO,
     "LONGEST_TEXT": LONGEST_TEXT,
     "LONGEST_WORD": alphabet.MAX_WORD_LENGTH,
     "LOWER": alphabet.LOWER,
     "MAX_COUNT": term_counts.MAX_COUNT,
     "MAX_LEVEL": scorer.MAX_LEVEL,
+    "ONE_WORD_IN": rule.ONE_WORD_IN,
     "PIECES_FIELD": PIECES_FIELD,
     "REWRITTEN": REWRITTEN,
     "ROUNDING_SLACK": f"{term_counts.ROUNDING_SLACK:.20f}",

@@ -1,9 +1,10 @@
 """`index`: read, analyse, learn if there is no model yet, and write each article once."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, pairwise, starmap
 
@@ -54,6 +55,8 @@ class IndexReport(Written):
     trained: bool = False
     accuracy: float | None = None
     """Of a model trained now, on its holdout."""
+    other_languages: dict[str, int] = field(default_factory=dict)
+    """Those of the input that are clearly in another language, by its code."""
 
 
 def index_articles(
@@ -114,12 +117,15 @@ def _write(
     history.forget("corrections", set(verdicts.other_stories).difference(dict(verdicts.clashes)))
     labeller = Labeller(store.metadata, ModelRegistry(store).state().spellings, model)
     has_corrections = False
+    languages: Counter[str] = Counter()
 
     def prepared() -> Iterator[list[Prepared]]:
         nonlocal has_corrections
         for batch in _with_forms_stored(store, spool):
             has_corrections |= any(each.article.corrected_at for each in batch)
-            yield _prepared(labeller, batch, answers)
+            ready = _prepared(labeller, batch, answers)
+            languages.update(filter(None, (each.answer.other_language for each in ready)))
+            yield ready
 
     with store.progress.task("Indexing", spool.size) as advance:
         for done in map_ahead(partial(write_batch, store, history, labeller), prepared()):
@@ -128,6 +134,7 @@ def _write(
             report.unchanged += done.unchanged
             report.rejected += done.rejected
             advance(done.new + done.updated + done.unchanged + len(done.rejected))
+    report.other_languages = dict(languages)
     report.written = report.new + report.updated
     with ThreadPoolExecutor(1) as background:
         # The last refresh keeps only one core busy.
@@ -148,12 +155,12 @@ def _learn(
     settings: Settings,
     create: Sizing | None,
     report: IndexReport,
-) -> tuple[Store, Model | None, Iterator[Answer] | None]:
+) -> tuple[Store, Model | None, Iterator[Answer]]:
     """For an archive with no articles yet, so that each is written once, with its prediction."""
     articles = (each.article for each in spool)
     counts, labels = count_articles(store.metadata.language, articles, Progress())
     store, model = _prepare(store, counts, labels, settings, create, report)
-    return store, model, iter(answers_of(model, model.probabilities_of(counts))) if model else None
+    return store, model, iter(answers_of(model, counts))
 
 
 def _learn_from_archive(store: Store, settings: Settings, report: IndexReport) -> None:

@@ -13,7 +13,6 @@ from rootdex.indexer.jobs.archive_scan import ArchiveScan, scan_archive
 from rootdex.indexer.jobs.check import Check, Outcome, Reason
 from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.write_back import Plan, plan_writes, relabel_recent_writes, write_plan
-from rootdex.indexer.schema.documents import Answer
 from rootdex.indexer.schema.labelling import Labeller, answers_of
 from rootdex.indexer.schema.metadata import Metadata, read_metadata
 from rootdex.indexer.search.columns import verify_columns
@@ -33,6 +32,8 @@ class WriteBack:
     repaired: int
     moves: list[dict[str, Any]]
     """`from`, `to` and `articles`, the commonest first."""
+    other_languages: dict[str, int]
+    """Articles that are clearly in another language, by its code."""
 
 
 @dataclass(frozen=True)
@@ -160,16 +161,18 @@ def _restore_corrections(store: Store) -> None:
 
 
 def _plan(found: ArchiveScan, labeller: Labeller) -> Plan:
-    model = labeller.model
-    if model is None:
-        return plan_writes(labeller, found.entries, [Answer()] * len(found.entries))
-    answers = answers_of(model, model.probabilities_of(found.counts))
-    return plan_writes(labeller, found.entries, answers)
+    return plan_writes(labeller, found.entries, answers_of(labeller.model, found.counts))
 
 
 def _summary(found: ArchiveScan, plan: Plan, version: str | None) -> WriteBack:
     pairs = Counter((old, new) for _, old, new in plan.moves)
     moves = [{"from": old, "to": new, "articles": n} for (old, new), n in pairs.most_common()]
     return WriteBack(
-        version, len(found.entries), len(plan.moves), len(plan), len(plan.repair), moves
+        version,
+        len(found.entries),
+        len(plan.moves),
+        len(plan),
+        len(plan.repair),
+        moves,
+        dict(plan.other_languages),
     )

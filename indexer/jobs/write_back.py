@@ -1,6 +1,6 @@
 """Brings stored articles in line with a model, touching only those that differ."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -40,13 +40,14 @@ class Plan:
     """These need their text again."""
     moves: list[tuple[str, str | None, str | None]] = field(default_factory=list)
     """Id, old and new predicted category."""
+    other_languages: Counter[str] = field(default_factory=Counter)
 
     def __len__(self) -> int:
         return len(self.relabel) + len(self.repair)
 
 
 def plan_writes(labeller: Labeller, entries: Sequence[Entry], answers: Sequence[Answer]) -> Plan:
-    plan = Plan()
+    plan = Plan(other_languages=Counter(a.other_language for a in answers if a.other_language))
     for entry, answer in zip(entries, answers, strict=True):
         predicted = answer.category and labeller.spellings.of(answer.category)
         if predicted != entry.answer.category:
@@ -116,12 +117,10 @@ def repair(
 
 def _differs(labeller: Labeller, entry: Entry, answer: Answer) -> bool:
     wanted = label_fields(labeller.metadata, labeller.spellings, entry.categories, answer)
-    predicted, confidence, _, topic = wanted.values()
+    predicted, confidence, _, language, topic = wanted.values()
     shift = abs((confidence or 0) - (entry.answer.confidence or 0))
-    return (predicted, topic) != (
-        entry.answer.category,
-        entry.topic,
-    ) or shift > CONFIDENCE_TOLERANCE
+    stored = entry.answer.category, entry.answer.other_language, entry.topic
+    return (predicted, language, topic) != stored or shift > CONFIDENCE_TOLERANCE
 
 
 def _repairs(
@@ -204,7 +203,7 @@ def _relabel_on_data_nodes(
         store.progress.note(f"Writing the rest from here, since the cluster's job failed. {error}")
     store.make_searchable()
     expected = defaultdict(list)
-    for entry, (category, _, version) in changes:
+    for entry, (category, _, version, _) in changes:
         expected[category and labeller.spellings.of(category), version].append(entry.id)
     return {
         found

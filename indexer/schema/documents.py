@@ -13,7 +13,8 @@ from rootdex.indexer.schema.fields import BOOKKEEPING, Source, as_text, text_at,
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.spellings import Spellings
 
-ANSWER_FIELDS = ("predicted_category", "confidence", "model_version", "topic")
+SCORED_FIELDS = ("predicted_category", "confidence", "model_version", "other_language")
+ANSWER_FIELDS = (*SCORED_FIELDS, "topic")
 ARTICLE_FIELDS = ("id", "title", "text", "date", "url", "category", "corrected_at")
 _RESERVED = frozenset({*ARTICLE_FIELDS, *DERIVED_FIELDS, "highlights", "_can_undo", "_doubt"})
 
@@ -36,15 +37,17 @@ class StoredArticle(TypedDict):
     predicted_category: str | None
     confidence: float | None
     model_version: str | None
+    other_language: str | None
     topic: str | list[str] | None
 
 
 class Answer(NamedTuple):
-    """What a model says of an article. All None where there is no model."""
+    """What a model says of an article. With no model, only its language is judged."""
 
     category: str | None = None
     confidence: float | None = None
     version: str | None = None
+    other_language: str | None = None
 
 
 def one_or_many(values: Sequence[str]) -> str | list[str] | None:
@@ -91,12 +94,12 @@ def article_of(metadata: Metadata, hit: dict[str, Any]) -> Article:
 
 
 def answer_in(metadata: Metadata, source: Source) -> Answer:
-    category, confidence, version = (
-        source.get(metadata.fields.added(n)) for n in ANSWER_FIELDS[:3]
+    category, confidence, version, language = (
+        source.get(metadata.fields.added(n)) for n in SCORED_FIELDS
     )
     if isinstance(category, str) and isinstance(confidence, int | float):
-        return Answer(category, confidence, version)
-    return Answer(version=version)
+        return Answer(category, confidence, version, language)
+    return Answer(None, None, version, language)
 
 
 def bookkeeping_in(source: Source) -> Source:
@@ -122,7 +125,7 @@ def label_fields(
 ) -> Source:
     predicted = answer.category and spellings.of(answer.category)
     topic = one_or_many(spellings.topics(categories)) or predicted
-    values = (predicted, answer.confidence, answer.version, topic)
+    values = (predicted, answer.confidence, answer.version, answer.other_language, topic)
     return dict(zip(map(metadata.fields.added, ANSWER_FIELDS), values, strict=True))
 
 

@@ -5,6 +5,9 @@ from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING
 
+from rootdex.analysis.detection.rule import other_languages_in
+from rootdex.analysis.language import get_language
+from rootdex.analysis.text.scanner import scan
 from rootdex.indexer.article import Article
 from rootdex.indexer.schema.documents import Answer, bookkeeping, bookkeeping_in, label_fields
 from rootdex.indexer.schema.fields import BOOKKEEPING, Source
@@ -13,11 +16,23 @@ from rootdex.indexer.schema.roots import RootWriter
 from rootdex.indexer.schema.spellings import Spellings
 
 if TYPE_CHECKING:
+    from rootdex.analysis.counts import WordCounts
     from rootdex.classifier import Model, Predictions
 
 
-def answers_of(model: "Model", predictions: "Predictions") -> list[Answer]:
-    return list(map(Answer, predictions.categories, predictions.confidences, repeat(model.version)))
+def answers_of(model: "Model | None", counts: "WordCounts") -> list[Answer]:
+    if model is None:
+        return _without_model(counts.other_languages)
+    return _answers(model, model.probabilities_of(counts))
+
+
+def _answers(model: "Model", found: "Predictions") -> list[Answer]:
+    version = repeat(model.version)
+    return list(map(Answer, found.categories, found.confidences, version, found.other_languages))
+
+
+def _without_model(other_languages: Sequence[str | None]) -> list[Answer]:
+    return [Answer(other_language=code) for code in other_languages]
 
 
 class Labeller:
@@ -29,10 +44,11 @@ class Labeller:
         self.model = model
 
     def answers(self, articles: Sequence[Article]) -> list[Answer]:
-        if self.model is None:
-            return [Answer()] * len(articles)
         texts, titles = [each.text for each in articles], [each.title for each in articles]
-        return answers_of(self.model, self.model.probabilities(texts, titles))
+        if self.model is None:
+            scanned = scan(get_language(self.metadata.language), [*titles, *texts])
+            return _without_model(other_languages_in(self.metadata.language, scanned))
+        return _answers(self.model, self.model.probabilities(texts, titles))
 
     def added_fields(
         self, articles: Sequence[Article], sources: Sequence[Source], answers: Sequence[Answer]

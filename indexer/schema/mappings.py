@@ -26,6 +26,7 @@ ADDED_PROPERTIES: Json = {
     "predicted_category": _KEYWORD,
     "confidence": {"type": "float", "ignore_malformed": True},
     "model_version": _KEYWORD,
+    "other_language": _KEYWORD,
     "topic": _KEYWORD,
 }
 _PLAIN_INDEX: Json = {

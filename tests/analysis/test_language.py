@@ -12,7 +12,7 @@ from support.news import items_of, labelled, trained_on
 PINNED = {"tr": (2, "7e988bbc355a"), "eu": (2, "c46dff490616")}
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", PINNED)
 def test_other_terms_need_another_analysis_version(code):
     analyzer = Analyzer(code, "lemma,longest,shortest,snowball,lemma+nouns")
     terms = analyzer.terms_of([item["text"] for item in labelled(code)])

@@ -72,7 +72,7 @@ def _rooted(counts: WordCounts, base: Strategy, settings: Settings) -> WordCount
     word_terms = [paper_terms(replace(settings, strategy=base.name), counts.words)]
     roots = numbered_terms(word_terms)
     matrix = word_term_matrix(word_terms, roots)
-    return WordCounts(list(roots), counts.title @ matrix, counts.text @ matrix)
+    return WordCounts(counts.language, list(roots), counts.title @ matrix, counts.text @ matrix)
 
 
 def _top_terms(terms: TermCounts, share: float | None) -> TermCounts:

@@ -63,6 +63,7 @@ def test_bytes_depend_only_on_the_labelled_articles(generator, language, changes
     counts, labels = counts_and_labels(items, language)
     order = generator.sample(range(len(counts.words)), len(counts.words))
     shuffled = WordCounts(
+        counts.language,
         [counts.words[word] for word in order],
         *(csr_array(zone.toarray()[:, order]) for zone in (counts.title, counts.text)),
     )
