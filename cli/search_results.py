@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 def show_search(result: "SearchResult") -> None:
     if result["relaxed"]:
         show("No article has every word. These are the nearest.")
-    show(f"{result['total']:,} article{'' if result['total'] == 1 else 's'}")
+    shares = " | ".join(f"{name} {count:,}" for name, count in result.get("archives", {}).items())
+    total = f"{result['total']:,} article{'' if result['total'] == 1 else 's'}"
+    show(f"{total}: {shares}" if shares else total)
     if result["unmatched"]:
         show(f"In no article: {', '.join(result['unmatched'])}")
     if result["suggestion"]:
@@ -27,7 +29,8 @@ def show_search(result: "SearchResult") -> None:
             for other in each["others"]
         )
         taken = "" if each["kind"] == "stop word" else f" {each['taken_as']}"
-        show(f"{each['word']}: {each['kind']}{taken}{synonyms}{others}")
+        place = f" in {each['archive']}" if shares else ""
+        show(f"{each['word']}{place}: {each['kind']}{taken}{synonyms}{others}")
     counts = [f"{name} {count:,}" for name, count in result["facets"]["topic"].items()]
     if result["uncategorised"]:
         counts.append(f"(no category) {result['uncategorised']:,}")
@@ -37,7 +40,9 @@ def show_search(result: "SearchResult") -> None:
         topic = ", ".join(hit["topic"]) if isinstance(hit["topic"], list) else hit["topic"]
         if topic and not hit["category"]:
             topic += f" (predicted, {percent(hit['confidence'])})"
-        details = " | ".join(filter(None, [topic, (hit["date"] or "")[:10], f"id {hit['id']}"]))
+        origin = shares and f"{hit.get('archive')} ({hit.get('language')})"
+        day = (hit["date"] or "")[:10]
+        details = " | ".join(filter(None, [topic, day, origin, f"id {hit['id']}"]))
         print(f"\n{number}. {_excerpt(hit, 'title') or '(no title)'}")
         show(f"   {details}")
         print(f"   {_excerpt(hit, 'text')}")

@@ -1,5 +1,6 @@
 from . import exact_json as exact_json
 from .archive import Archive as Archive, NoModel as NoModel
+from .archives import Archives as Archives, archive_names as archive_names
 from .article import Article as Article
 from .counting import batches as batches, count_articles as count_articles
 from .jobs.catalogue import ArchiveSummary as ArchiveSummary, list_archives as list_archives
@@ -12,12 +13,11 @@ from .readers import ReadOptions as ReadOptions, read_articles as read_articles
 from .schema.documents import StoredArticle as StoredArticle, columns_of as columns_of
 from .schema.mappings import Sizing as Sizing
 from .schema.metadata import NoSuchArchive as NoSuchArchive, check_name as check_name
+from .search.arguments import BadQuery as BadQuery, parse_where as parse_where
 from .search.facets import FACETS as FACETS
 from .search.query import (
     MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS,
-    BadQuery as BadQuery,
     Query as Query,
-    parse_where as parse_where,
 )
 from .search.results import SearchHit as SearchHit, SearchResult as SearchResult
 from .threads import map_ahead as map_ahead

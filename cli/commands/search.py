@@ -11,8 +11,8 @@ import typer
 
 from rootdex.analysis import replacing
 from rootdex.cli.console import show, show_json, tell
-from rootdex.cli.options.cluster import ClusterOptions, open_archive
-from rootdex.cli.options.common import AsJson, IndexName
+from rootdex.cli.options.cluster import ClusterOptions, IndexNames, open_archives
+from rootdex.cli.options.common import AsJson
 from rootdex.cli.options.filters import FilterOptions
 from rootdex.cli.search_results import show_search
 from rootdex.indexer import exact_json
@@ -26,7 +26,7 @@ Words = Annotated[
 
 
 def search(
-    name: IndexName,
+    names: IndexNames,
     filters: FilterOptions,
     cluster: ClusterOptions,
     words: Words = None,
@@ -47,15 +47,16 @@ def search(
     asked = replace(
         filters.query(" ".join(words or ())), size=size, sort="newest" if sort == "date" else sort
     )
-    archive = open_archive(name, cluster)
+    archive = open_archives(names, cluster)
     if engine_query:
         return show_json(archive.engine_query(asked))
     if asked.text != "-":
         return (show_json if as_json else show_search)(archive.search(asked))
 
+    from rootdex.indexer import Archive
     from rootdex.indexer.readers import read_lines
 
-    for line in read_lines("-", archive.language):
+    for line in read_lines("-", archive.language if isinstance(archive, Archive) else None):
         result = archive.search(replace(asked, text=line))
         if as_json:
             show_json(result)
@@ -68,7 +69,7 @@ def search(
 
 
 def export(
-    name: IndexName,
+    names: IndexNames,
     filters: FilterOptions,
     cluster: ClusterOptions,
     words: Words = None,
@@ -88,7 +89,7 @@ def export(
         write = stream.write
         if output and output.suffix == ".gz":
             write = stack.enter_context(gzip.GzipFile("", "wb", 4, stream)).write
-        for record in open_archive(name, cluster).export(query):
+        for record in open_archives(names, cluster).export(query):
             write(exact_json.dumps(record) + b"\n")
             count += 1
     tell(f"Exported {count:,} articles.")

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from rootdex.cli.console import tell
-from rootdex.cli.options.cluster import ClusterOptions, open_archive
-from rootdex.cli.options.common import IndexName
+from rootdex.cli.options.cluster import ClusterOptions, IndexNames, open_archives
 
 # Someone is waiting at a browser, and would rather hear at once that the cluster is down.
 _PATIENCE = 1.0
@@ -15,7 +14,7 @@ _TIMEOUT = 20.0
 
 
 def serve(
-    name: IndexName,
+    names: IndexNames,
     cluster: ClusterOptions,
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
@@ -25,7 +24,7 @@ def serve(
         typer.Option(metavar="ADDRESS", help="Beyond loopback, ROOTDEX_TOKEN must be set."),
     ] = "127.0.0.1",
 ) -> None:
-    """Search, correct and review the archive in a browser, or through a JSON API.
+    """Search, correct and review archives in a browser, or through a JSON API.
 
     Example: rootdex serve --index news
     """
@@ -34,14 +33,14 @@ def serve(
 
     token = os.environ.get("ROOTDEX_TOKEN", "").strip() or None
     server.check_exposure(host, token)
-    archive = open_archive(name, cluster, patience=_PATIENCE, timeout=_TIMEOUT)
+    archive = open_archives(names, cluster, patience=_PATIENCE, timeout=_TIMEOUT)
     try:
         archive.search(size=0)
     except Unreachable as error:
         # At boot the cluster may come up later than this does.
         tell(f"Warning: {error} Until then, pages will say that it is down.")
     with server.listen(host, port) as listener:
-        tell(f"Serving {name} at {server.url_of(listener)} (Ctrl+C stops it)")
+        tell(f"Serving {','.join(names)} at {server.url_of(listener)} (Ctrl+C stops it)")
         server.run(archive, listener, token)
 
 

@@ -12,7 +12,7 @@ from rootdex.cli.console import TerminalProgress
 from rootdex.cli.options.groups import option
 
 if TYPE_CHECKING:
-    from rootdex.indexer import Archive, Sizing
+    from rootdex.indexer import Archive, Archives, Sizing
     from rootdex.indexer.cluster import Cluster
 
 
@@ -23,6 +23,10 @@ _URL = _option(
 _CA_FILE = _option("FILE", "The authority that signed the cluster's certificate.")
 _USER = _option("NAME", "Log in, with ROOTDEX_PASSWORD or a prompt for the password.")
 _AWS_REGION = _option("REGION", "Sign requests with your AWS credentials.")
+
+IndexNames = Annotated[
+    list[str], option("NAME", "The archive's name, or several with commas.", "--index", "-i")
+]
 
 
 @dataclass
@@ -58,6 +62,18 @@ def open_archive(name: str, cluster: ClusterOptions, **connection: Any) -> "Arch
     from rootdex.indexer import Archive, check_name
 
     return Archive(check_name(name), cluster.connect(**connection), TerminalProgress())
+
+
+def open_archives(
+    listed: list[str], cluster: ClusterOptions, **connection: Any
+) -> "Archive | Archives":
+    """From each --index, which may list several names."""
+    from rootdex.indexer import Archives, archive_names
+
+    names = archive_names(",".join(listed))
+    if len(names) == 1:
+        return open_archive(names[0], cluster, **connection)
+    return Archives(names, cluster.connect(**connection), TerminalProgress())
 
 
 @dataclass

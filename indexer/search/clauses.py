@@ -8,7 +8,7 @@ from rootdex.analysis.text.forms import lower
 from rootdex.indexer.schema.fields import AS_WRITTEN
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.search.meaning import Meaning, Places
-from rootdex.indexer.search.query import Clause, any_of
+from rootdex.indexer.search.query import NOTHING, Clause, any_of
 from rootdex.indexer.search.readings import Reading
 from rootdex.indexer.search.syntax import Node, Words
 from rootdex.indexer.threads import chunks
@@ -20,7 +20,6 @@ _PAIR_WEIGHT, _PAIR_DISTANCE = 0.2, 12
 _CLOSELY_RANKED = 20
 _ALL_WORDS_AS_TYPED = 100.0
 _TERMS_A_QUERY = 60_000  # the engine takes 65,536
-NOTHING: Clause = {"match_none": {}}
 
 
 class Clauses:

@@ -1,10 +1,10 @@
 """A search's filters and facets. Each facet is counted under every filter but its own."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from functools import lru_cache
 from typing import Any, cast
 
 from rootdex.classifier.categories import MEETS, keys_meet, loose_key
@@ -13,25 +13,24 @@ from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search.columns import RecentWrites
+from rootdex.indexer.search.periods import MOST_PERIODS, periods_in
 from rootdex.indexer.search.query import BadQuery, Clause, Query, any_of, day_range
-from rootdex.indexer.search.results import Facets, Period
+from rootdex.indexer.search.results import Facets
 from rootdex.indexer.storage.store import Store
 
 # A terms aggregation is exact only when it has room for every category.
 MAX_CATEGORIES = 10_000
-_DATE_BUCKETS = 48
 _LONGEST_PATTERN = 1000  # the engine's limit
-_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Facet:
     chosen: Callable[[Metadata, Query, Spellings], Clause | None]
     """The filter that the query puts on it, if any."""
-    aggregations: Callable[[Metadata], Clause | None]
-    """None where the index cannot count it."""
-    counts: Callable[[Any], Any]
-    """From the reply's aggregation named `counts`."""
+    aggregations: Callable[[Metadata, bool], Clause | None]
+    """For an archive, and whether it is searched alone. None where it cannot count this."""
+    counts: Callable[[list[Any], Spellings], Any]
+    """From each archive's aggregation named `counts`."""
 
 
 def facet_filters(metadata: Metadata, query: Query, spellings: Spellings) -> dict[str, Clause]:
@@ -53,7 +52,9 @@ def label_sources(metadata: Metadata) -> dict[str, Clause]:
     return {"editor": edited, "model": {"bool": {"filter": topic, "must_not": edited}}}
 
 
-def aggregations(metadata: Metadata, query: Query, filters: dict[str, Clause]) -> dict[str, Any]:
+def aggregations(
+    metadata: Metadata, query: Query, filters: dict[str, Clause], is_alone: bool
+) -> dict[str, Any]:
     for name in set(query.facets).difference(FACETS):
         raise BadQuery(f"Unknown facet {name!r}. Use one of: {', '.join(FACETS)}.")
     return {
@@ -62,12 +63,32 @@ def aggregations(metadata: Metadata, query: Query, filters: dict[str, Clause]) -
             "aggs": counted,
         }
         for name in query.facets
-        if (counted := FACETS[name].aggregations(metadata))
+        if (counted := FACETS[name].aggregations(metadata, is_alone))
     }
 
 
-def facets_in(reply: dict[str, Any]) -> Facets:
-    return cast(Facets, {name: FACETS[name].counts(each["counts"]) for name, each in reply.items()})
+def facets_in(replies: list[dict[str, Any]], spellings: Spellings) -> Facets:
+    """From each archive's aggregations."""
+    found = defaultdict(list)
+    for reply in replies:
+        for name, each in reply.items():
+            found[name].append(each["counts"])
+    return cast(
+        Facets, {name: FACETS[name].counts(each, spellings) for name, each in found.items()}
+    )
+
+
+def shared_spellings(archives: Iterable[Spellings]) -> Spellings:
+    """Names that differ only in case are one category, spelled as the first archive spells it."""
+    return _shared(tuple(tuple(each.table().values()) for each in archives))
+
+
+@lru_cache(maxsize=8)
+def _shared(archives: tuple[tuple[str, ...], ...]) -> Spellings:
+    shared = Spellings()
+    for names in archives:
+        shared = shared.widened([names])
+    return shared
 
 
 def _chosen_topics(metadata: Metadata, query: Query, spellings: Spellings) -> Clause | None:
@@ -75,47 +96,45 @@ def _chosen_topics(metadata: Metadata, query: Query, spellings: Spellings) -> Cl
     return {"terms": {metadata.fields.added("topic"): sorted(names)}} if names else None
 
 
-def _topic_counts(metadata: Metadata) -> Clause:
+def _topic_counts(metadata: Metadata, _is_alone: bool) -> Clause:
     topic = {"field": metadata.fields.added("topic")}
     return {"counts": {"terms": topic | {"size": MAX_CATEGORIES}}, "none": {"missing": topic}}
 
 
-def _date_counts(metadata: Metadata) -> Clause | None:
-    histogram = {"buckets": _DATE_BUCKETS, "minimum_interval": "day", "format": "strict_date"}
-    field = metadata.day_field
-    return {"counts": {"auto_date_histogram": histogram | {"field": field}}} if field else None
+def _topics_in(found: list[Any], spellings: Spellings) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for bucket in (bucket for each in found for bucket in each["buckets"]):
+        counts[spellings.of(bucket["key"])] += bucket["doc_count"]
+    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def _date_counts(metadata: Metadata, is_alone: bool) -> Clause | None:
+    if not metadata.day_field:
+        return None
+    days = {"field": metadata.day_field, "format": "strict_date"}
+    if is_alone:
+        chosen = {"buckets": MOST_PERIODS, "minimum_interval": "day"}
+        return {"counts": {"auto_date_histogram": days | chosen}}
+    # Each index would choose periods of its own, which cannot be added up.
+    return {"counts": {"date_histogram": days | {"calendar_interval": "day", "min_doc_count": 1}}}
 
 
 FACETS = {
-    "topic": Facet(
-        _chosen_topics,
-        _topic_counts,
-        lambda found: {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]},
-    ),
+    "topic": Facet(_chosen_topics, _topic_counts, _topics_in),
     "labelled_by": Facet(
         lambda metadata, query, _: label_sources(metadata).get(query.labelled_by or ""),
-        lambda metadata: {"counts": {"filters": {"filters": label_sources(metadata)}}},
-        lambda found: {name: bucket["doc_count"] for name, bucket in found["buckets"].items()},
+        lambda metadata, _: {"counts": {"filters": {"filters": label_sources(metadata)}}},
+        lambda found, _: {
+            name: sum(each["buckets"][name]["doc_count"] for each in found)
+            for name in found[0]["buckets"]
+        },
     ),
     "date": Facet(
         lambda metadata, query, _: day_range(metadata, query),
         _date_counts,
-        lambda found: [_period(bucket, found["interval"]) for bucket in found["buckets"]],
+        lambda found, _: periods_in(found),
     ),
 }
-
-
-def _period(bucket: dict[str, Any], interval: str) -> Period:
-    """`interval` is such as 7d, 3M or 1y."""
-    first, length, unit = bucket["key_as_string"], int(interval[:-1]), interval[-1]
-    try:
-        start = date.fromisoformat(first)
-        year, month = divmod(start.month - 1 + length * (12 if unit == "y" else 1), 12)
-        following = start + length * _DAY if unit == "d" else date(start.year + year, month + 1, 1)
-        last = (following - _DAY).isoformat()
-    except (ValueError, OverflowError):  # another client wrote a year that Python has not
-        last = first
-    return {"from": first, "to": last, "count": bucket["doc_count"]}
 
 
 def _where(metadata: Metadata, recent: RecentWrites, name: str, value: str) -> Clause:

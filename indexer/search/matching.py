@@ -1,14 +1,16 @@
 """Decides which articles a query's words match, and what to do when none has them all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.text.forms import Word, folded
 from rootdex.indexer.schema.fields import text_at
-from rootdex.indexer.search.clauses import NOTHING, Clauses
+from rootdex.indexer.search.clauses import Clauses
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.meaning import Meaning
-from rootdex.indexer.search.query import Clause, Query, any_of
+from rootdex.indexer.search.query import NOTHING, Clause, Query, any_of
 from rootdex.indexer.search.readings import Reading
 from rootdex.indexer.search.suggestions import better_spellings
 from rootdex.indexer.search.synonyms import Synonyms
@@ -43,8 +45,14 @@ class Searchable:
         return cls(store, analyzer, Synonyms(analyzer, rules), has_vocabulary(store))
 
 
+class Nearness(NamedTuple):
+    missing: list[int]
+    """How many of the words each of the nearest articles lacks."""
+    unmatched: list[str]
+
+
 class Matcher:
-    """For one search."""
+    """For one search of one archive."""
 
     def __init__(self, searchable: Searchable, query: Query) -> None:
         store = self._store = searchable.store
@@ -58,24 +66,24 @@ class Matcher:
         self._wanted = [each for each in members if any(wanted for _, wanted in leaves(each))]
         self._excluded = [self.clauses.matching(m) for m in members if m not in self._wanted]
 
-    def clause(self, least: int | None = None) -> Clause:
-        """The articles that match. With `least`, those that have so many of the words."""
+    def clause(self, missing: int = 0) -> Clause:
+        """The articles that match, or that lack no more than `missing` of the words."""
         if not self._query.has_words:
             return {"match_all": {}}
         if self.meaning.tree is None:
             return NOTHING
         wanted = list(map(self.clauses.matching, self._wanted))
-        if least:
+        if missing:
+            least = max(len(wanted) - missing, 1)
             wanted = [{"bool": {"should": wanted, "minimum_should_match": least}}]
         elif self._query.match == "any" and wanted:
             pairs = zip(self._wanted, wanted, strict=True)
             wanted = [clause for node, clause in pairs if _is_phrase(node)] or [any_of(wanted)]
         return {"bool": {"filter": [*wanted, *self._excluded]}}
 
-    def nearest(self) -> tuple[int | None, list[str]]:
-        """Where no article has every word: how many the nearest have, and the words in none."""
+    def nearness(self) -> Nearness:
         if not self._wanted:
-            return None, []
+            return Nearness([], [])
         wanted = list(map(self.clauses.matching, self._wanted))
         scored = [{"constant_score": {"filter": each}} for each in wanted]
         body = {
@@ -88,31 +96,23 @@ class Matcher:
         reply = self._store.ask("_search", body)
         counts = (bucket["doc_count"] for bucket in reply["aggregations"]["each"]["buckets"])
         unmatched = [_text_of(node) for node, n in zip(self._wanted, counts, strict=True) if not n]
-        scores = [round(hit["_score"]) for hit in reply["hits"]["hits"]]
-        if not scores or scores[0] == len(wanted) or self._query.match == "any":
-            return None, unmatched
-        has_all_others = unmatched and scores[0] == len(wanted) - len(unmatched)
-        return scores[0 if has_all_others else -1], unmatched
+        missing = [len(wanted) - round(hit["_score"]) for hit in reply["hits"]["hits"]]
+        return Nearness(missing, unmatched)
 
-    def suggestion(self) -> str | None:
+    def better_spelling(self, typed: Typed) -> tuple[int, str] | None:
+        """With its number of articles. The vocabulary also has the words of deleted ones."""
         meaning = self.meaning
-        better = {
-            typed: found
-            for typed in meaning.typed
-            if self.clauses.by_forms
-            and typed not in meaning.ignored
-            and (found := self._better(typed))
-        }
-        return meaning.with_words(better) if better else None
-
-    def _better(self, typed: Typed) -> str | None:
-        """The vocabulary also has the words of deleted articles, so each is tried."""
-        for spelling in better_spellings(
-            self.meaning.lookup, typed.text, self.meaning.reading(typed)
-        ):
-            if self._store.count(self.clauses.matching(Words((Typed(spelling),)))):
-                return spelling
+        if self.clauses.by_forms and typed not in meaning.ignored:
+            for spelling in better_spellings(meaning.lookup, typed.text, meaning.reading(typed)):
+                if count := self._count(Typed(spelling)):
+                    return count, spelling
         return None
+
+    def knows(self, typed: Typed) -> bool:
+        return typed in self.meaning.ignored or self._count(typed) > 0
+
+    def _count(self, typed: Typed) -> int:
+        return self._store.count(self.clauses.matching(Words((typed,))))
 
     def _learn_new_forms(self) -> None:
         """What other clients wrote since the last refresh may have forms that are not filed yet."""
@@ -143,6 +143,29 @@ class Matcher:
         (roots,) = lookup.analyzer.roots_of([Word(reading.spelling)])
         related = (entry.form for root in roots for entry in lookup.with_root(root))
         return self.clauses.with_other_forms(reading.spelling, {*reading.forms, *related})
+
+
+def relaxation(archives: Sequence[Nearness]) -> tuple[int, list[str]]:
+    """How many words the nearest articles of all may lack, and the words that none has.
+
+    Missing words are counted, since a word that one language needs is a stop word in another.
+    """
+    unmatched = [w for w in archives[0].unmatched if all(w in each.unmatched for each in archives)]
+    missing = sorted(count for each in archives for count in each.missing)[:_NEAREST]
+    if not missing or not missing[0]:
+        return 0, unmatched
+    return missing[0 if missing[0] == len(unmatched) else -1], unmatched
+
+
+def suggestion(matchers: Sequence[Matcher]) -> str | None:
+    """A word is no slip if any archive has it and does not doubt it."""
+    meaning, better = matchers[0].meaning, {}
+    for typed in meaning.typed:
+        offers = {each: each.better_spelling(typed) for each in matchers}
+        best = max(filter(None, offers.values()), default=None)
+        if best and not any(each.knows(typed) for each, offer in offers.items() if not offer):
+            better[typed] = best[1]
+    return meaning.with_words(better) if better else None
 
 
 def _is_phrase(node: Node) -> bool:

@@ -2,12 +2,23 @@
 
 import calendar
 import re
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from datetime import date
+from typing import Any, Never
 
-from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.readers.dates import readings
 from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.search.arguments import (
+    BadQuery as BadQuery,
+    as_choice,
+    as_conditions,
+    as_date,
+    as_size,
+    as_string,
+    as_strings,
+)
 
 Clause = dict[str, Any]
 
@@ -16,48 +27,63 @@ MATCHES = ("all", "any")
 LABEL_SOURCES = ("editor", "model")
 MAX_QUERY_CHARACTERS = 2000
 MAX_FILTERS = 100
+NOTHING: Clause = {"match_none": {}}
 
 _YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?", re.ASCII)
 
 
-class BadQuery(RootdexError):  # noqa: N818
-    """The search itself is at fault, not the archive."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Query:
-    text: str = ""
-    """Words, "phrases" and operators, as docs/search.md describes. Empty matches all."""
-    categories: tuple[str, ...] = ()
-    """Any of them."""
-    date_from: str | None = None
-    date_to: str | None = None
-    """A day, a month (2025-07) or a year. Both ends are included."""
-    where: tuple[tuple[str, str], ...] = ()
-    """Field and value. Values for one field are alternatives."""
-    labelled_by: str | None = None
-    sort: str = "relevance"
-    """`confidence` puts the least certain first. With no words, `relevance` is `newest`."""
-    size: int = 10
-    after: str | None = None
-    before: str | None = None
-    """A result's `next` and `previous`."""
-    facets: tuple[str, ...] = ("topic",)
-    match: str = "all"
-    """`any` finds articles with any of the words."""
+    """docs/search.md describes the fields, and what each may be given as."""
 
-    def __post_init__(self) -> None:
-        chosen: list[tuple[str, str, tuple[str, ...]]] = [
-            ("sort", self.sort, SORTS),
-            ("match", self.match, MATCHES),
-        ]
-        if self.labelled_by:
-            chosen.append(("labelled_by", self.labelled_by, LABEL_SOURCES))
-        for name, value, allowed in chosen:
-            if value not in allowed:
-                raise BadQuery(f"Unknown {name} {value!r}. Use one of: {', '.join(allowed)}.")
-        if self.size < 0:
-            raise BadQuery(f"The size cannot be {self.size}. Give 0 or more.")
+    text: str
+    categories: tuple[str, ...]
+    date_from: str | None
+    date_to: str | None
+    where: tuple[tuple[str, str], ...]
+    labelled_by: str | None
+    sort: str
+    size: int
+    after: str | None
+    before: str | None
+    facets: tuple[str, ...]
+    match: str
+
+    def __init__(
+        self,
+        text: str | None = "",
+        categories: str | Iterable[str] | None = (),
+        date_from: str | date | int | None = None,
+        date_to: str | date | int | None = None,
+        where: Mapping[str, Any] | str | Iterable[str | tuple[str, Any]] | None = (),
+        labelled_by: str | None = None,
+        sort: str = "relevance",
+        size: int = 10,
+        after: str | None = None,
+        before: str | None = None,
+        facets: str | Iterable[str] | None = ("topic",),
+        match: str = "all",
+        **unknown: Never,
+    ) -> None:
+        for name in unknown:
+            as_choice("search option", name, tuple(each.name for each in fields(self)))
+        source = as_string("labelled_by", labelled_by)
+        vars(self).update(
+            text=as_string("text", text),
+            categories=as_strings("categories", categories),
+            date_from=as_date("date_from", date_from),
+            date_to=as_date("date_to", date_to),
+            where=as_conditions(where),
+            labelled_by=as_choice("labelled_by", source, LABEL_SOURCES) if source else None,
+            sort=as_choice("sort", sort, SORTS),
+            size=as_size(size),
+            after=as_string("after", after) or None,
+            before=as_string("before", before) or None,
+            facets=as_strings("facets", facets),
+            match=as_choice("match", match, MATCHES),
+        )
+        if self.after and self.before:
+            raise BadQuery("A page cannot be both after one cursor and before another. Give one.")
         if len(self.categories) + len(self.where) > MAX_FILTERS:
             raise BadQuery(f"A search takes up to {MAX_FILTERS} filters. Give fewer.")
         values = [self.text, *self.categories, *(part for pair in self.where for part in pair)]
@@ -66,32 +92,50 @@ class Query:
         if re.search("[\ud800-\udfff]", "".join(values)):
             raise BadQuery("The query is not valid UTF-8. Check the terminal's encoding.")
 
+    @classmethod
+    def of(cls, query: "Query | str | None" = "", **options: Any) -> "Query":
+        """From its text or from another query, with `options` over it."""
+        given = vars(query) if isinstance(query, Query) else {"text": query}
+        return cls(**given | options)
+
     @property
     def has_words(self) -> bool:
         return self.text.strip() not in ("", "*")
 
-
-def parse_where(condition: str) -> tuple[str, str]:
-    name, equals, value = condition.partition("=")
-    if not (equals and name.strip()):
-        raise BadQuery(f"Write the filter {condition!r} as FIELD=VALUE, such as author=Ajans.")
-    return name.strip(), value.strip()
+    @property
+    def has_dates(self) -> bool:
+        return bool(self.date_from or self.date_to)
 
 
 def any_of(clauses: list[Clause]) -> Clause:
     return {"bool": {"should": clauses, "minimum_should_match": 1}}
 
 
-def day_range(metadata: Metadata, query: Query) -> Clause | None:
-    if not (query.date_from or query.date_to):
-        return None
-    if metadata.day_field is None:
-        raise BadQuery(f"{metadata.name} has no date field. Adopt it again with --date-field.")
-    first = query.date_from and _days(query.date_from, metadata.language)[0]
-    last = query.date_to and _days(query.date_to, metadata.language)[1]
+def no_date_field(metadata: Metadata) -> BadQuery:
+    return BadQuery(f"{metadata.name} has no date field. Adopt it again with --date-field.")
+
+
+def with_plain_dates(query: Query, archives: Collection[Metadata]) -> Query:
+    """With its range as two ISO days. A month may be named in any of the archives' languages."""
+    if not query.has_dates:
+        return query
+    if not any(each.day_field for each in archives):
+        raise no_date_field(next(iter(archives)))
+    languages = {each.language for each in archives}
+    first = query.date_from and _days(query.date_from, languages)[0]
+    last = query.date_to and _days(query.date_to, languages)[1]
     if first and last and first > last:
         raise BadQuery(f"The range starts on {first}, after its end on {last}. Swap the dates.")
-    ends = {key: day for key, day in (("gte", first), ("lte", last)) if day}
+    return replace(query, date_from=first, date_to=last)
+
+
+def day_range(metadata: Metadata, query: Query) -> Clause | None:
+    """The query's dates must be plain."""
+    if not query.has_dates:
+        return None
+    if metadata.day_field is None:
+        return NOTHING
+    ends = {key: day for key, day in (("gte", query.date_from), ("lte", query.date_to)) if day}
     bounds = {key: f"{day}||/d" for key, day in ends.items()}
     in_range = {"range": {metadata.day_field: bounds | {"format": "strict_date"}}}
     if metadata.adopted:
@@ -109,14 +153,18 @@ def day_range(metadata: Metadata, query: Query) -> Clause | None:
     return any_of([inner, {"bool": {"filter": [in_range, outer]}}])
 
 
-def _days(written: str, language: str) -> tuple[str, str]:
+def _days(written: str, languages: Iterable[str]) -> tuple[str, str]:
     """The first and last day of a year, a month or a day."""
     if period := _YEAR_OR_MONTH.fullmatch(written.strip()):
         year, first, last = period[1], period[2] or "01", period[2] or "12"
         length = calendar.monthrange(int(year), int(last))[1]
         return f"{year}-{first}-01", f"{year}-{last}-{length}"
+    with suppress(ValueError):
+        if (day := date.fromisoformat(written).isoformat()) == written and day >= "1000":
+            return day, day
     try:
-        days = {moment[:10] for moment in readings(written.strip(), language).values() if moment}
+        found = (readings(written.strip(), language) for language in languages)
+        days = {moment[:10] for each in found for moment in each.values() if moment}
     except (ValueError, OverflowError):
         days = set()
     if len(days) != 1:

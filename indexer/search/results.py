@@ -1,5 +1,7 @@
 """What a search gives. These are plain dictionaries, so they are JSON as they are."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 from rootdex.indexer.schema.documents import StoredArticle
@@ -33,6 +35,8 @@ class WordReading(TypedDict):
     taken_as: str
     synonyms: list[str]
     others: list[Choice]
+    archive: NotRequired[str]
+    language: NotRequired[str]
 
 
 class SearchResult(TypedDict):
@@ -47,3 +51,5 @@ class SearchResult(TypedDict):
     readings: list[WordReading]
     previous: str | None
     next: str | None
+    archives: NotRequired[dict[str, int]]
+    """Of several archives: each one's share of `total`. Hits then have `archive` and `language`."""

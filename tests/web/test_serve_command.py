@@ -45,7 +45,7 @@ def test_other_addresses_need_a_token(monkeypatch, cluster_url, archive, host):
     for token, remedy in (("", "Set ROOTDEX_TOKEN"), ("short", "at least 16 characters")):
         monkeypatch.setenv("ROOTDEX_TOKEN", token)
         with pytest.raises(RootdexError, match=remedy):
-            serve(archive.name, ClusterOptions(cluster_url), host=host)
+            serve([archive.name], ClusterOptions(cluster_url), host=host)
     server.check_exposure(host, "x" * 16)
 
 
