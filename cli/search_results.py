@@ -5,6 +5,7 @@ import sys
 import textwrap
 from typing import TYPE_CHECKING, Literal
 
+from rootdex.analysis import language_name
 from rootdex.cli.console import printable, show
 from rootdex.cli.reports import percent
 
@@ -41,8 +42,19 @@ def show_search(result: "SearchResult") -> None:
         if topic and not hit["category"]:
             topic += f" (predicted, {percent(hit['confidence'])})"
         origin = shares and f"{hit.get('archive')} ({hit.get('language')})"
-        day = (hit["date"] or "")[:10]
-        details = " | ".join(filter(None, [topic, day, origin, f"id {hit['id']}"]))
+        day, other = (hit["date"] or "")[:10], hit["other_language"]
+        details = " | ".join(
+            filter(
+                None,
+                [
+                    topic,
+                    other and f"in {language_name(str(other))}",
+                    day,
+                    origin,
+                    f"id {hit['id']}",
+                ],
+            )
+        )
         print(f"\n{number}. {_excerpt(hit, 'title') or '(no title)'}")
         show(f"   {details}")
         print(f"   {_excerpt(hit, 'text')}")

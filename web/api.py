@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from rootdex.analysis import WordAnalysis
-from rootdex.indexer import SearchResult, StoredArticle
+from rootdex.indexer import Archive, SearchResult, StoredArticle
 from rootdex.web import schemas
+from rootdex.web.choice import Chosen, Unnamed
 from rootdex.web.rendering import as_json, as_list
 
 FAILURES = {
@@ -30,64 +31,74 @@ router = APIRouter(
 
 
 @router.get("/search", response_model=SearchResult)
-def search(archive: schemas.Served, asked: Annotated[schemas.Search, Query()]) -> Response:
+def search(choice: Unnamed, asked: Annotated[schemas.Search, Query()]) -> Response:
     """Search by root. The answer is that of `rootdex search --json`."""
-    return as_json(archive.search(asked.query(asked.size, tuple(map(str, asked.facet)))))
+    searched = choice.named(asked.archive).searched()
+    return as_json(searched.search(asked.query(asked.size, tuple(map(str, asked.facet)))))
 
 
 @router.get("/article", response_model=StoredArticle)
-def article(archive: schemas.Served, article_id: schemas.IdParameter) -> Response:
+def article(choice: Chosen, article_id: schemas.IdParameter) -> Response:
     """One article, with its category and the model's answer."""
-    return as_json(archive.article(article_id))
+    return as_json(choice.holding(article_id).article(article_id))
 
 
 @router.post("/classify", response_model=schemas.Explained)
-def classify(archive: schemas.Served, article: schemas.ToClassify) -> Response:
+def classify(choice: Chosen, article: schemas.ToClassify) -> Response:
     """The category of one text, with the runners-up and the terms that decided it."""
+    archive = choice.named(article.archive).for_text(f"{article.title}\n{article.text}")
     model = archive.require_model()
     found = archive.explain(article.text, article.title).to_dict()
     named = {"predicted_category": found.pop("category")}
-    return as_json(named | found | {"model_version": model.version})
+    return as_json(named | found | {"model_version": model.version, "archive": archive.name})
 
 
 @router.post("/classify/batch", response_model=schemas.Predictions)
-def classify_batch(archive: schemas.Served, batch: schemas.Batch) -> Response:
+def classify_batch(choice: Chosen, batch: schemas.Batch) -> Response:
     """The categories of many texts, in their order. Nothing is stored."""
+    archive = choice.named(batch.archive).one()
     model, articles = archive.require_model(), batch.articles
     found = model.probabilities([each.text for each in articles], [each.title for each in articles])
     names = {name: archive.category_name(name) for name in model.categories}
     predictions = [
-        {"id": each.id, "predicted_category": name and names[name], "confidence": confidence}
-        for each, name, confidence in zip(
-            articles, found.categories, found.confidences, strict=True
+        {
+            "id": each.id,
+            "predicted_category": name and names[name],
+            "confidence": confidence,
+            "other_language": language,
+        }
+        for each, name, confidence, language in zip(
+            articles, found.categories, found.confidences, found.other_languages, strict=True
         )
     ]
     return as_json({"predictions": predictions, "model_version": model.version})
 
 
 @router.post("/correct", response_model=StoredArticle)
-def correct(archive: schemas.Served, correction: schemas.Correction) -> Response:
+def correct(choice: Chosen, correction: schemas.Correction) -> Response:
     """Set an article's category as its editor. A list sets several, and an empty one none."""
+    archive = choice.named(correction.archive).one()
     return as_json(archive.correct(correction.id, *as_list(correction.category)))
 
 
 @router.post("/undo", response_model=StoredArticle)
-def undo(archive: schemas.Served, article: schemas.Named) -> Response:
+def undo(choice: Chosen, article: schemas.Named) -> Response:
     """Take back an article's last correction."""
-    return as_json(archive.undo_correction(article.id))
+    return as_json(choice.named(article.archive).one().undo_correction(article.id))
 
 
 @router.get("/doubts", response_model=schemas.Doubts, responses={202: {"model": schemas.Doubts}})
-def doubts(archive: schemas.Served, size: schemas.Size = 20) -> Response:
+def doubts(choice: Chosen, size: schemas.Size = 20) -> Response:
     """The editors' labels that the model doubts most. 202 means not `ready`: ask again soon."""
-    found = archive.doubted_labels(size, schemas.DOUBTS_WAIT_SECONDS)
+    found = choice.one().doubted_labels(size, schemas.DOUBTS_WAIT_SECONDS)
     ready = found is not None
     return as_json({"ready": ready, "articles": found or []}, 200 if ready else 202)
 
 
 @router.post("/analyze", response_model=list[WordAnalysis])
-def analyze(archive: schemas.Served, asked: schemas.ToAnalyze) -> Response:
+def analyze(choice: Chosen, asked: schemas.ToAnalyze) -> Response:
     """Each word's candidate roots, and its term under each strategy."""
+    archive = choice.named(asked.archive).for_text(asked.text)
     words: list[dict[str, Any]] = [
         vars(word) | {"candidates": list(map(list, word.candidates))}
         for word in archive.analyze(asked.text, asked.strategy)
@@ -96,8 +107,9 @@ def analyze(archive: schemas.Served, asked: schemas.ToAnalyze) -> Response:
 
 
 @router.get("/model", response_model=schemas.Models)
-def model(archive: schemas.Served) -> Response:
+def model(choice: Chosen) -> Response:
     """The live model's scores and leading terms, and the kept versions."""
+    archive = choice.one()
     live = archive.require_model()
     versions = archive.models()
     return as_json(
@@ -106,8 +118,17 @@ def model(archive: schemas.Served) -> Response:
 
 
 @router.get("/health", response_model=schemas.Health)
-def health(archive: schemas.Served) -> Response:
-    """200 while the archive can be searched, and 503 while it cannot."""
+def health(choice: Chosen) -> Response:
+    """200 while every archive can be searched, and 503 while one cannot."""
+    if not choice.is_open:
+        return as_json({"status": "ok"} | _health_of(choice.one()))
+    found = list(map(_health_of, choice.served))
+    joined = {key: ",".join(each[key] for each in found) for key in ("index", "language")}
+    counted = {"articles": sum(each["articles"] for each in found), "model_version": None}
+    return as_json({"status": "ok", **joined, **counted, "archives": found})
+
+
+def _health_of(archive: Archive) -> dict[str, Any]:
     total, live = archive.search(size=0, facets=())["total"], archive.model()
     described = {"index": archive.name, "language": archive.language, "articles": total}
-    return as_json({"status": "ok"} | described | {"model_version": live and live.version})
+    return described | {"model_version": live and live.version}

@@ -1,4 +1,4 @@
-"""The web application of one archive."""
+"""The web application of one archive or several."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -7,18 +7,18 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
-from rootdex.indexer import Archive
+from rootdex.indexer import Archive, Archives
 from rootdex.web import api
 from rootdex.web.failures import HANDLED, failure_response
 from rootdex.web.pages import article, model, search, site
 from rootdex.web.security import Guard, Token
 
 
-def create_app(archive: Archive, token: str | None = None) -> FastAPI:
+def create_app(archive: Archive | Archives, token: str | None = None) -> FastAPI:
     """Without a token, it answers only requests that name a loopback host."""
     app = FastAPI(
         title="rootdex",
-        summary="Search, classify and correct the articles of one archive.",
+        summary="Search, classify and correct the articles of news archives.",
         version=version("rootdex"),
         # The stock pages load their scripts from another site.
         docs_url=None,
@@ -26,7 +26,7 @@ def create_app(archive: Archive, token: str | None = None) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.archive = archive
+    app.state.archives = archive if isinstance(archive, Archives) else Archives([archive])
     app.state.token = Token(token) if token else None
     app.add_middleware(Guard, token=app.state.token)
     for kind in HANDLED:

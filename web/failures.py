@@ -41,6 +41,8 @@ async def failure_response(request: Request, error: Exception) -> Response:
             status,
             heading=heading,
             message=message,
+            # Such as a model page with no model, from which another archive's must be in reach.
+            offers_others=isinstance(error, NoModel) and request.method == "GET",
             is_locked=status == 403,
             can_retry=status >= 500 and request.method == "GET",
         )

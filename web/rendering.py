@@ -13,10 +13,8 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from rootdex.indexer import (
-    columns_of,
-    exact_json,
-)
+from rootdex.analysis import language_name
+from rootdex.indexer import Archive, columns_of, exact_json
 from rootdex.web import readable_text
 
 # A browser reads `//host` and `/\host` as another site, and drops tabs and line ends first.
@@ -28,15 +26,21 @@ def as_json(value: object, status: int = 200) -> Response:
 
 
 def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
-    """With `is_locked`, the page tells a stranger nothing about the archive."""
+    """With `is_locked`, the page tells a stranger nothing about the archives."""
     state = request.app.state
     common = {
-        "archive_name": state.archive.name,
+        "archive_names": state.archives.names,
+        "scope": None,
         "has_token": state.token is not None,
         "is_locked": False,
         "path": request.scope["path"],
     }
     return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(common | context), status)
+
+
+def scope_of(request: Request, archive: Archive) -> str | None:
+    """The `archive` parameter of a page's links and forms. A lone archive needs none."""
+    return archive.name if len(request.app.state.archives) > 1 else None
 
 
 def go_back(address: str) -> Response:
@@ -91,6 +95,7 @@ _TEMPLATES.filters |= {
     "day": _day,
     "excerpt": readable_text.excerpt,
     "highlighted": readable_text.highlighted,
+    "language_name": language_name,
     "number": "{:,}".format,
     "opening": readable_text.opening,
     "percent": _percent,

@@ -3,12 +3,13 @@
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from fastapi import Depends, Query as Parameter, Request
+from fastapi import Query as Parameter
 from pydantic import BaseModel, ConfigDict, Field
 
 from rootdex.classifier import Evidence, ModelReport
-from rootdex.indexer import FACETS, Archive, Query, StoredArticle, parse_where
+from rootdex.indexer import FACETS, Query, StoredArticle
 from rootdex.indexer.readers import limits
+from rootdex.web.choice import ARCHIVE_HELP
 
 DOUBTS_WAIT_SECONDS = 1.5
 MAX_HITS = 1000
@@ -25,18 +26,11 @@ FacetName = StrEnum("FacetName", list(FACETS))  # type: ignore[misc]
 Size = Annotated[int, Parameter(ge=0, le=MAX_HITS, description="How many articles to give.")]
 
 
-async def _archive_of(request: Request) -> Archive:
-    archive: Archive = request.app.state.archive
-    return archive
-
-
-Served = Annotated[Archive, Depends(_archive_of)]
-
-
 class Filters(BaseModel):
     """The part of a search that the page and the API share. A form sends blanks for none."""
 
     q: str = Field("", description='Words, "phrases" and operators. With none, all articles.')
+    archive: str = Field("", description="Only this archive, where several are served.")
     category: list[str] = Field([], description="Only this category. Repeat for more.")
     date_from: str = Field("", alias="from", description="2025-07-23, 2025-07 or 2025.")
     date_to: str = Field("", alias="to", description="The last day, month or year.")
@@ -52,10 +46,10 @@ class Filters(BaseModel):
     def query(self, size: int, facets: tuple[str, ...]) -> Query:
         return Query(
             self.q,
-            tuple(filter(None, self.category)),
+            filter(None, self.category),
             self.date_from.strip() or None,
             self.date_to.strip() or None,
-            tuple(map(parse_where, filter(None, self.where))),
+            filter(None, self.where),
             self.labelled_by or None,
             self.sort,
             size,
@@ -78,27 +72,35 @@ class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class ToClassify(_Body):
+class _Addressed(_Body):
+    archive: str = Field("", description=ARCHIVE_HELP)
+
+
+class _Article(_Body):
     text: Text = Field(examples=["Takım maçı son dakikada kazandı."])
     title: Text = ""
 
 
-class BatchArticle(ToClassify):
+class ToClassify(_Article, _Addressed):
+    pass
+
+
+class BatchArticle(_Article):
     id: ArticleId | WholeNumber | None = None
 
 
-class Batch(_Body):
+class Batch(_Addressed):
     articles: list[BatchArticle] = Field(
         max_length=MAX_BATCH, examples=[[{"id": "a1", "text": "Faizler düştü."}]]
     )
 
 
-class ToAnalyze(_Body):
+class ToAnalyze(_Addressed):
     text: str = Field(max_length=MAX_ANALYZED_CHARACTERS, examples=["kitapları"])
     strategy: str = Field("", max_length=500, examples=["lemma,longest+first4"])
 
 
-class Named(_Body):
+class Named(_Addressed):
     id: ArticleId = Field(examples=["tr-001"])
 
 
@@ -107,8 +109,11 @@ class Correction(Named):
 
 
 class Prediction(BaseModel):
-    predicted_category: str | None = Field(description="Null where no term is known.")
+    predicted_category: str | None = Field(
+        description="Null where no term is known, or the text is in another language."
+    )
     confidence: float | None
+    other_language: str | None = Field(description="Its code, if clearly not the archive's.")
 
 
 class Explained(Prediction):
@@ -116,6 +121,7 @@ class Explained(Prediction):
     terms_for: list[Evidence]
     terms_against: list[Evidence]
     model_version: str
+    archive: str
 
 
 class BatchPrediction(Prediction):
@@ -138,12 +144,18 @@ class Models(BaseModel):
     versions: list[dict[str, Any]]
 
 
-class Health(BaseModel):
-    status: Literal["ok"]
+class ArchiveHealth(BaseModel):
     index: str
     language: str
     articles: int
     model_version: str | None
+
+
+class Health(ArchiveHealth):
+    """Of several archives: names and languages with commas, all their articles, and no version."""
+
+    status: Literal["ok"]
+    archives: list[ArchiveHealth] = Field([], description="Each one's, where there are several.")
 
 
 class Failure(BaseModel):

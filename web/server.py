@@ -7,7 +7,7 @@ from contextlib import suppress
 import uvicorn
 
 from rootdex.analysis import RootdexError
-from rootdex.indexer import Archive
+from rootdex.indexer import Archive, Archives
 from rootdex.web.app import create_app
 from rootdex.web.security import check_token, is_loopback
 
@@ -44,7 +44,7 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def http_server(archive: Archive, token: str | None = None) -> uvicorn.Server:
+def http_server(archive: Archive | Archives, token: str | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(archive, token),
         # An access log would record what journalists search for.
@@ -57,8 +57,9 @@ def http_server(archive: Archive, token: str | None = None) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def run(archive: Archive, listener: socket.socket, token: str | None) -> None:
-    threading.Thread(target=_warm_up, args=[archive], daemon=True).start()
+def run(archive: Archive | Archives, listener: socket.socket, token: str | None) -> None:
+    for each in archive if isinstance(archive, Archives) else [archive]:
+        threading.Thread(target=_warm_up, args=[each], daemon=True).start()
     with suppress(KeyboardInterrupt):
         http_server(archive, token).run([listener])
 

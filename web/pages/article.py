@@ -6,8 +6,9 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from rootdex.indexer import MAX_QUERY_CHARACTERS, Archive
 from rootdex.web import schemas
+from rootdex.web.choice import Chosen
 from rootdex.web.highlighting import highlight
-from rootdex.web.rendering import as_list, go_back, link, page
+from rootdex.web.rendering import as_list, go_back, link, page, scope_of
 from rootdex.web.schemas import Categories, IdParameter
 
 BATCH = 10
@@ -19,11 +20,12 @@ router = APIRouter()
 @router.get("/article")
 def article(
     request: Request,
-    archive: schemas.Served,
+    choice: Chosen,
     article_id: IdParameter,
     q: Annotated[str, Query(max_length=MAX_QUERY_CHARACTERS)] = "",
 ) -> Response:
-    found = archive.article(article_id)
+    archive = choice.holding(article_id)
+    found, scope = archive.article(article_id), scope_of(request, archive)
     return page(
         request,
         "article",
@@ -31,37 +33,39 @@ def article(
         reading=highlight(archive, found["text"], found["title"], q),
         names=archive.category_names(),
         language=archive.language,
+        scope=scope,
         q=q,
-        here=link("/article", id=article_id, q=q) + "#verdict",
+        here=link("/article", id=article_id, archive=scope, q=q) + "#verdict",
     )
 
 
 @router.post("/article/correct")
 def correct(
-    archive: schemas.Served,
+    choice: Chosen,
     article_id: IdParameter,
     category: Annotated[Categories, Form()],
     back: str = "/",
 ) -> Response:
-    archive.correct(article_id, *category)
+    choice.one().correct(article_id, *category)
     return go_back(back)
 
 
 @router.post("/article/undo")
-def undo(archive: schemas.Served, article_id: IdParameter, back: str = "/") -> Response:
-    archive.undo_correction(article_id)
+def undo(choice: Chosen, article_id: IdParameter, back: str = "/") -> Response:
+    choice.one().undo_correction(article_id)
     return go_back(back)
 
 
 @router.get("/review")
 def review(
     request: Request,
-    archive: schemas.Served,
+    choice: Chosen,
     queue: Literal["uncertain", "doubted"] = "uncertain",
     skip: Annotated[int, Query(ge=0, le=_MOST_SKIPPED)] = 0,
 ) -> Response:
     """Decided articles leave a queue, so `skip` counts only those that were passed over."""
-    wanted = skip + BATCH + 1
+    archive, wanted = choice.first(), skip + BATCH + 1
+    scope = scope_of(request, archive)
     archive.require_model()
     if queue == "doubted":
         found, total = archive.doubted_labels(wanted, schemas.DOUBTS_WAIT_SECONDS), None
@@ -79,7 +83,8 @@ def review(
         has_more=len(found or []) == wanted,
         names=archive.category_names(),
         language=archive.language,
-        here=link("/review", queue=queue, skip=skip),
+        scope=scope,
+        here=link("/review", archive=scope, queue=queue, skip=skip),
     )
 
 

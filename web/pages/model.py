@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request, Response
 
 from rootdex.analysis import RootdexError, parse_strategies
-from rootdex.web import schemas
+from rootdex.web.choice import Chosen
 from rootdex.web.highlighting import highlight
-from rootdex.web.rendering import page
+from rootdex.web.rendering import page, scope_of
 from rootdex.web.schemas import MAX_ANALYZED_CHARACTERS
 
 _LEADING_TERMS = 8
@@ -18,7 +18,8 @@ router = APIRouter()
 
 
 @router.get("/model")
-def model(request: Request, archive: schemas.Served) -> Response:
+def model(request: Request, choice: Chosen) -> Response:
+    archive = choice.first()
     live = archive.require_model()
     held, sizes = live.report["holdout"], live.report["category_sizes"]
     terms = live.leading_terms(_LEADING_TERMS)
@@ -42,21 +43,35 @@ def model(request: Request, archive: schemas.Served) -> Response:
         in_matrix=rows[:_MATRIX_CATEGORIES],
         versions=archive.models(),
         language=archive.language,
+        scope=scope_of(request, archive),
     )
 
 
 @router.api_route("/try", methods=["GET", "POST"])
 def try_it(
     request: Request,
-    archive: schemas.Served,
+    choice: Chosen,
     text: Annotated[str, Form()] = "",
     strategy: Annotated[str, Form()] = "",
+    named: Annotated[str, Form(alias="archive")] = "",
 ) -> Response:
-    form = {"text": text, "strategy": strategy, "language": archive.language}
-    if fault := _fault_in(text, strategy):
-        return page(request, "try", 400, **form, fault=fault, reading=None)
-    if not text.strip():
+    choice = choice.named(named)
+    language = "" if choice.is_open else choice.one().language
+    form: dict[str, Any] = {
+        "text": text,
+        "strategy": strategy,
+        "named": choice.name,
+        "language": language,
+    }
+    try:
+        _check(text, strategy)
+        archive = choice.for_text(text) if text.strip() else None
+    except RootdexError as error:
+        # Shown beside the form, so that what was pasted is not lost.
+        return page(request, "try", 400, **form, fault=str(error), reading=None)
+    if archive is None:
         return page(request, "try", 200, **form, fault=None, reading=None)
+    form |= {"language": archive.language, "scope": scope_of(request, archive)}
     words = list({each.word: each for each in archive.analyze(text, strategy)}.values())
     return page(
         request,
@@ -71,12 +86,7 @@ def try_it(
     )
 
 
-def _fault_in(text: str, strategy: str) -> str | None:
-    """Shown beside the form, so that what was pasted is not lost."""
+def _check(text: str, strategy: str) -> None:
     if len(text) > MAX_ANALYZED_CHARACTERS:
-        return f"A text can have {MAX_ANALYZED_CHARACTERS:,} characters. Shorten it."
-    try:
-        parse_strategies(strategy.strip() or "surface")
-    except RootdexError as error:
-        return str(error)
-    return None
+        raise RootdexError(f"A text can have {MAX_ANALYZED_CHARACTERS:,} characters. Shorten it.")
+    parse_strategies(strategy.strip() or "surface")

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from rootdex.indexer import FACETS, BadQuery, columns_of
-from rootdex.web import schemas
+from rootdex.indexer import FACETS, BadQuery, SearchHit, columns_of
+from rootdex.web.choice import Unnamed
 from rootdex.web.rendering import go_back, link, page
 from rootdex.web.schemas import Filters
 
@@ -41,7 +41,7 @@ class View(Filters):
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.parameters("q", "sort", "match"))
+        return bool(self.parameters("q", "archive", "sort", "match"))
 
     def leaves_out(self, period: dict[str, Any]) -> bool:
         """Whether a bar of the histogram lies outside the chosen dates."""
@@ -52,26 +52,41 @@ class View(Filters):
 
 
 @router.get("/")
-def search(request: Request, archive: schemas.Served, view: Annotated[View, Query()]) -> Response:
+def search(request: Request, choice: Unnamed, view: Annotated[View, Query()]) -> Response:
     if view.field.strip():
         condition = f"{view.field.strip()}={view.value.strip()}"
         return go_back(view.link({"where": list(dict.fromkeys([*view.where, condition]))}))
+    choice = choice.named(view.archive)
+    archive, is_merged = choice.searched(), len(choice.served) > 1
+    shown: dict[str, Any] = {
+        "view": view,
+        "language": "" if choice.is_open else choice.one().language,
+        "scope": view.archive if is_merged else None,
+    }
     # A typed link may spell a category in another case than its facet does.
     view.category = list(dict.fromkeys(map(archive.category_name, filter(None, view.category))))
     try:
         result = archive.search(view.query(PAGE_SIZE, tuple(FACETS)))
     except BadQuery as error:
-        return page(request, "search", 400, view=view, language=archive.language, fault=str(error))
+        return page(request, "search", 400, **shown, fault=str(error))
+    columns = [_own_columns(hit, is_merged) for hit in result["hits"]]
     counts = result["facets"]["topic"]
     return page(
         request,
         "search",
-        view=view,
-        language=archive.language,
+        **shown,
         fault=None,
         result=result,
         categories=counts | {name: 0 for name in view.category if name not in counts},
         start=view.start if result["previous"] else 0,
         page_size=PAGE_SIZE,
-        columns=sorted({name for hit in result["hits"] for name, _ in columns_of(hit)}),
+        hits=zip(result["hits"], columns, strict=True),
+        columns=sorted({name for each in columns for name, _ in each}),
     )
+
+
+def _own_columns(hit: SearchHit, is_merged: bool) -> list[tuple[str, str]]:
+    """Under the names that a filter takes, without what a search of several archives adds."""
+    added = ("archive", "language") if is_merged else ()
+    stored = {f"original_{name}": name for name in added}
+    return [(stored.get(name, name), value) for name, value in columns_of(hit) if name not in added]

@@ -10,10 +10,11 @@ let saving = Promise.resolve();
 const saved = new Set();
 
 async function post(action, card, fields) {
+  const { id, archive } = card.dataset;
   const reply = await fetch(`/api/${action}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ id: decodeURIComponent(card.dataset.id), ...fields }),
+    body: JSON.stringify({ id: decodeURIComponent(id), archive, ...fields }),
     keepalive: true,
   }).catch(() => {
     throw new Error("The server cannot be reached.");

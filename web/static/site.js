@@ -5,7 +5,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 
 /** The key that was pressed, unless it belongs to a field or to the browser. */
 function commandKey(event) {
-  const isTyping = event.target.matches("input:not([type=checkbox]), textarea");
+  const isTyping = event.target.matches("input:not([type=checkbox]), textarea, select");
   return isTyping || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
 }
 
