@@ -10,11 +10,11 @@ from rootdex.analysis.text.alphabet import ascii_table
 _FOREIGN = {
     "en": (
         "English",
-        """a about after against all also an and are as at be because been before being between
-        but by can could did does during for from had has have he her his how if in into is it its
-        more most not of on only or other our out over said says she should since some than that
-        the their them there these they this those through to under up was we were what when where
-        which while who why will with would you your""",
+        """a about after against all also an and are as at be because been before being between but
+        by can could did does during for from had has have he her his how if in into is it its more
+        most not of on only or other our out over said says she should since some than that the
+        their them there these they this those through to under up was we were what when where which
+        while who why will with would you your""",
     ),
     "fr": (
         "French",
@@ -23,6 +23,27 @@ _FOREIGN = {
         entre est et etaient etait ete etre fait il ils je la le les leur leurs lors lui mais meme
         ne nous on ont ou par pas pendant peut plus pour quand que qui sa sans se selon sera ses son
         sont sous sur tous tout toute toutes tres un une vers vous""",
+    ),
+    "ca": (
+        "Catalan",
+        """a aixi aixo al als altre altres amb aquest aquesta aquestes aquests cada com contra de
+        del dels des despres durant el els en encara entre es esta estan fins ha han havia hi ho i
+        ja la les li mentre mes molt no nomes o per pero perque quan que qui se segons sense ser seu
+        seus seva seves si sobre son tambe tot tots un una va van""",
+    ),
+    "pt": (
+        "Portuguese",
+        """a ainda ao aos apos as ate com como contra da das de depois desde do dos durante e ela
+        ele eles em entre essa esse esta este foi foram ha isso ja mais mas muito na nao nas no nos
+        num numa o onde os ou para pela pelo por porque quando que sao se sem ser seu seus sobre sua
+        suas tambem tem um uma""",
+    ),
+    "it": (
+        "Italian",
+        """a agli ai al alla alle anche ancora che chi ci come con contro cui da dal dalla degli dei
+        del della delle di dopo due e ed essere fra gli ha hanno i il in la le lo loro ma nei nel
+        nella non o per perche piu quando quello questa questo se senza si sono stata stato su sua
+        sul sulla suo tra tutti un una""",
     ),
     "de": (
         "German",
@@ -49,17 +70,14 @@ def describe_languages(articles: Mapping[str, int]) -> str:
 
 @cache
 def function_words(own: str) -> tuple[tuple[str, ...], dict[str, int]]:
-    """The languages, `own` first, and for each word a bit for each language that it speaks for.
-
-    A word that `own` has speaks for no other: `de` and `en` are Turkish as well as Spanish.
-    """
+    """The languages, `own` first, and for each word a bit for each language that has it."""
     lists = {code: _stop_words(code) for code in (own, *LANGUAGES)}
     lists |= {
         code: set(words.split()) for code, (_, words) in _FOREIGN.items() if code not in lists
     }
     bits: dict[str, int] = {}
     for number, words in enumerate(lists.values()):
-        for word in sorted(words - lists[own] if number else words):
+        for word in sorted(words):
             bits[word] = bits.get(word, 0) | 1 << number
     return tuple(lists), bits
 

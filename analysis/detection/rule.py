@@ -16,9 +16,9 @@ from rootdex.analysis.text.zones import Zone, title_and_text
 
 LEAST_DISTINCT = 4
 """Of the other language's function words. Fewer may come from a name: Banco de la Nación."""
-LEAST_RATIO = 3
+LEAST_RATIO = 5
 """They are this many times as frequent as the archive's own."""
-ONE_WORD_IN = 10
+ONE_WORD_IN = 20
 """And they are at least this share of all words, which they are not in a list of titles."""
 
 _Zone = tuple[Offsets, Ids, Ids]
@@ -38,7 +38,9 @@ def other_languages(
     numbers = np.empty(len(starts) - 1, np.int16)
     _number_words.sized(10 * len(numbers))(table.arrays, units, starts, numbers)
     found = np.zeros(len(title.offsets) - 1, np.int32)
-    _judge.sized(len(text.words))((*title,), (*text,), numbers, bits, len(codes), found)
+    _judge.sized(len(text.words) + 20 * len(found))(
+        (*title,), (*text,), numbers, bits, len(codes), found
+    )
     names = [None, *codes[1:]]
     return [names[number] for number in found.tolist()]
 
@@ -61,30 +63,37 @@ def _number_words(
 def _judge(
     title: _Zone, text: _Zone, numbers: NDArray[np.int16], bits: Ids, languages: int, found: Ids
 ) -> None:
-    last_row = np.full(len(bits), -1, np.int64)
-    totals, distinct = np.zeros(languages, np.int64), np.zeros(languages, np.int64)
+    # `totals` starts with the archive's own words. Those that another language has too are in
+    # `shared`, and speak for neither of the two: `de` and `en` are Turkish as well as Spanish.
+    totals, shared = np.zeros(languages, np.int64), np.zeros(languages, np.int64)
+    distinct = np.zeros(languages, np.int64)
+    # Adding up by word first keeps the loop over all words free of branches.
+    word_totals, met = np.zeros(len(bits) + 1, np.int64), np.empty(len(bits) + 2, np.int64)
     for row in range(len(found)):
-        length = 0
-        totals[:] = distinct[:] = 0
+        length = used = 0
         for zone in range(2):
             starts, words, counts = text if zone else title
             for at in range(starts[row], starts[row + 1]):
-                count, number = int(counts[at & UNSIGNED]), numbers[words[at & UNSIGNED]]
+                count, place = int(counts[at & UNSIGNED]), int(numbers[words[at & UNSIGNED]]) + 1
+                met[used] = place
+                used += int(word_totals[place] == 0 and count > 0)
+                word_totals[place] += count
                 length += count
-                if number < 0 or count == 0:
-                    continue
-                if bits[number] == 1:
-                    totals[0] += count
-                    continue
-                for language in range(1, languages):
-                    if bits[number] >> language & 1:
-                        totals[language] += count
-                        distinct[language] += int(last_row[number] != row)
-                last_row[number] = row
+        totals[:] = shared[:] = distinct[:] = 0
+        for place in met[:used]:
+            has, count = bits[place - 1] if place else 0, word_totals[place]
+            word_totals[place] = 0
+            totals[0] += count * (has & 1)
+            for language in range(1, languages):
+                if has >> language & 1 and has & 1:
+                    shared[language] += count
+                elif has >> language & 1:
+                    totals[language] += count
+                    distinct[language] += 1
         best = 1 + np.argmax(totals[1:])
         if (
             distinct[best] >= LEAST_DISTINCT
-            and totals[best] >= LEAST_RATIO * totals[0]
+            and totals[best] >= LEAST_RATIO * (totals[0] - shared[best])
             and totals[best] * ONE_WORD_IN >= length
         ):
             found[row] = best

@@ -1,7 +1,18 @@
 """Spanish."""
 
+from functools import cache
+
 from rootdex.analysis.language import Language
+from rootdex.analysis.morphology import Morphology
 from rootdex.analysis.spanish.stop_words import QUESTION_WORDS, STOP_WORDS
+
+
+@cache
+def _morphology() -> Morphology:
+    from rootdex.analysis.spanish.morphology import SpanishMorphology
+
+    return SpanishMorphology()
+
 
 LANGUAGE = Language(
     code="es",
@@ -24,7 +35,8 @@ LANGUAGE = Language(
         "id": "identificador",
         "url": "enlace",
     },
-    search_strategy="snowball",
-    model_strategy="surface,surface+first5",
+    search_strategy="lemma",
+    model_strategy="surface,snowball",
+    load_morphology=_morphology,
     question_words=QUESTION_WORDS,
 )  # fmt: skip
