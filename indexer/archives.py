@@ -75,7 +75,11 @@ class Archives:
 
     def category_name(self, label: str) -> str:
         """The name under which a label appears in the merged facet."""
-        return shared_spellings(each.search_state()[1] for each in self).of(label)
+        own = [each.search_state()[1] for each in self]
+        shared = shared_spellings(own)
+        if not shared.knows(label):  # it may be the old name of a category
+            label = next((each.of(label) for each in own if each.knows(label)), label)
+        return shared.of(label)
 
     def _states(self) -> dict[str, SearchState]:
         states = {name: archive.search_state() for name, archive in self._archives.items()}
