@@ -9,7 +9,7 @@ from rootdex.analysis.spanish.dictionary import Dictionary, normalised
 from rootdex.analysis.spanish.stop_words import STOP_WORDS
 
 _WITH_PRONOUNS = re.compile(r"(.*?(?:[aei]r|ndo))(?:me|te|se|nos|os)?(?:l[aeo]s?)?")
-# Only after a common word's suffix, since many names end in -s too: Bárcenas.
+# Only after a common word's suffix, since many names end in -s too: Vinicius.
 _PLURAL = re.compile(
     r"(.{3,}(?:ista|ismo|ble|ente|ante|iento|(?:ic|iv|ad|id)[ao]))s|(.{3,}(?:ion|dor|al|dad))es"
 )

@@ -1,5 +1,6 @@
 """Labelled articles, divided into parts to learn from and parts to score."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rootdex.analysis.counts import WordCounts
+from rootdex.analysis.detection import describe_languages
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier.features.arrays import Mask, Numbers
 from rootdex.classifier.training.corpus import Corpus
@@ -74,6 +76,12 @@ class Study:
             _check_split(split, corpus, dropped)
         return cls(counts, labels, corpus, splits, method, len(corpus) - distinct, dropped)
 
+    @property
+    def other_languages(self) -> Counter[str]:
+        """Labelled articles that are neither learned from nor scored, by their language."""
+        pairs = zip(self.counts.other_languages, self.labels, strict=True)
+        return Counter(code for code, labels in pairs if code and labels)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "method": self.method,
@@ -83,9 +91,14 @@ class Study:
             "test_size": sum(len(split.test) for split in self.splits),
             "copies": self.copies,
             "dropped_from_training": self.dropped,
+            "other_languages": self.other_languages,
         }
 
     def describe(self) -> str:
+        left_out = describe_languages(self.other_languages)
+        return self._division() + (f" Left out: {left_out}." if left_out else "")
+
+    def _division(self) -> str:
         train, test = map(len, self.splits[0])
         if self.method == "test":
             return (

@@ -12,6 +12,7 @@ from rootdex.indexer.cluster import NotFound
 from rootdex.indexer.ingest.pipelines import attach_pipelines
 from rootdex.indexer.jobs.rebuild.alias_swap import Overtaken, drafts
 from rootdex.indexer.jobs.rebuild.rebuild import rebuild
+from rootdex.indexer.schema.later_fields import map_later_fields
 from rootdex.indexer.schema.mappings import Sizing
 from rootdex.indexer.schema.metadata import read_metadata
 from rootdex.indexer.storage.store import Store
@@ -23,6 +24,7 @@ _WATCH_SECONDS = 5.0
 def upgraded(store: Store) -> Store:
     """Where another job is upgrading, this one writes to the old index, which that one copies."""
     if store.metadata.adopted and not store.metadata.spares_own_writes:
+        map_later_fields(store.cluster, store.metadata)
         with suppress(BadModel):  # the job may be the `refresh --force` that replaces it
             store = attach_pipelines(store)
     old = store.metadata

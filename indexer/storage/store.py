@@ -21,6 +21,7 @@ from rootdex.indexer.cluster.endpoint import parse_json
 from rootdex.indexer.cluster.errors import error_from
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.fields import OWN_WRITE
+from rootdex.indexer.schema.later_fields import map_later_fields
 from rootdex.indexer.schema.metadata import Metadata, read_mapping, stored_metadata
 from rootdex.indexer.threads import chunks
 
@@ -101,8 +102,9 @@ class Store:
         self.cluster.request("PUT", self.metadata.index, "_settings", body=settings)
 
     def require_writable(self) -> None:
-        """Fail now, not after minutes of work."""
+        """Fail now, not after minutes of work, unless the index can take labelled articles."""
         self._waiting_for_rebuild(self._require_unblocked)
+        map_later_fields(self.cluster, self.metadata)
 
     def make_searchable(self) -> None:
         backoff = self.cluster.backoff()

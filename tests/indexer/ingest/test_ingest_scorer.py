@@ -9,6 +9,7 @@ from rootdex.classifier.training import compile
 from rootdex.indexer.ingest.ingest_scorer import scoring_processor
 from rootdex.indexer.ingest.scripts import LONGEST_TEXT
 from rootdex.indexer.schema.fields import Fields
+from support.languages import IN_LANGUAGE
 from support.news import items_of, labelled, sample_model, texts_and_titles, trained_on
 
 FRAGMENTS = [
@@ -34,6 +35,7 @@ def assert_agree(cluster, model, texts, titles):
     scored, expected = simulate(cluster, model, documents), model.probabilities(texts, titles)
     assert [each["predicted_category"] for each in scored] == expected.categories
     assert [each["confidence"] for each in scored] == pytest.approx(expected.confidences, abs=2e-4)
+    assert [each["other_language"] for each in scored] == expected.other_languages
     assert {each["model_version"] for each in scored} == {model.version}
 
 
@@ -61,6 +63,20 @@ def test_awkward_text_is_read_as_python_reads_it(cluster, language, seed):
     generator = random.Random(seed)
     texts = ["".join(generator.choices(FRAGMENTS, k=generator.randrange(14))) for _ in range(600)]
     assert_agree(cluster, sample_model(language), texts[:300], texts[300:])
+
+
+@pytest.mark.parametrize("language", ["tr", "eu", "es"])
+def test_mixed_languages_are_judged_as_python_judges_them(cluster, language):
+    generator, sentences = random.Random(0), [text.split() for text in IN_LANGUAGE.values()]
+    texts = []
+    for _ in range(600):
+        main, other = generator.choices(sentences, k=2)
+        words = generator.choices(main, k=generator.randrange(25))
+        words += generator.choices(other, k=generator.randrange(8))
+        texts.append(" ".join([*words, *["gol"] * generator.choice([0, 0, 150])]))
+    model = trained_on(items_of(("gol", "a"), ("faiz", "b")), language)
+    assert len(set(model.probabilities(texts).other_languages)) == len(IN_LANGUAGE)
+    assert_agree(cluster, model, texts, [" ".join(text.split()[:3]) for text in texts[::-1]])
 
 
 def test_odd_values_reject_no_document(cluster):

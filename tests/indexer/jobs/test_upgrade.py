@@ -18,6 +18,7 @@ from support.archives import (
     sample_archive,
     samples,
 )
+from support.languages import SPANISH
 from support.releases import FORMAT_1, release
 
 SAMPLE = files("rootdex.indexer") / "samples" / "tr.jsonl"
@@ -106,6 +107,26 @@ def test_an_adopted_index_is_left_in_place(old, cluster, index_name):
     assert archive.refresh().outcome == "unchanged"
     assert indexes_of(cluster, index_name) == [index_name]
     assert_labelled(archive)
+
+
+@pytest.mark.parametrize("first", ["correct", "refresh", "clash"])
+def test_a_strict_adopted_index_gets_the_language_field(old, cluster, index_name, first):
+    names = ["text", "category", *(["other_language"] if first == "clash" else [])]
+    mappings = {"dynamic": "strict", "properties": {name: {"type": "text"} for name in names}}
+    cluster.request("PUT", index_name, body={"mappings": mappings})
+    for number, article in enumerate(samples()[:30]):
+        source = {"text": article.text, "category": article.categories}
+        put(cluster, index_name, str(number), source)
+    old("adopt", "--language", "tr")
+    archive = Archive(index_name, cluster)
+    if first == "clash":
+        with pytest.raises(RootdexError, match="other_language of its own"):
+            archive.refresh()
+        return
+    if first == "correct":
+        assert archive.correct("0", "yerel")["topic"] == "yerel"
+    archive.refresh()
+    assert put(cluster, index_name, "theirs", {"text": SPANISH})["other_language"] == "es"
 
 
 def test_a_better_morphology_rebuilds_and_a_later_release_is_left_alone(cluster, index_name):
