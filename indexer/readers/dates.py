@@ -20,12 +20,14 @@ _ZONES |= {"tsi": 3, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt
 _ZONES |= {"pst": -8, "pdt": -7}
 _CLOCK = re.compile(
     r"(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
-    r"\s*(?P<half>[AP]M\b|Ö[ÖS]\b)?\s*(?P<zone>[^\W\d]{1,4}\b)?"
+    r"\s*(?P<half>[AP]\.?\s?M\b\.?|Ö[ÖS]\b)?\s*(?P<zone>[^\W\d]{1,4}\b)?"
     r"\s*(?:(?P<sign>[+-])(?P<hours>[01]?\d):?(?P<minutes>[0-5]\d)?(?![\d./-]))?",
     re.IGNORECASE,
 )
 # Turkish also writes the time of day as 21.06, after the date.
 _DOTTED_CLOCK = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)(?:\.(\d\d))?$")
+# Spanish Tuesday, also cut short before a month's name, and English "1 hour 20 minutes ago".
+_LIKE_A_MONTH = re.compile(r"\bmartes\b|^mar\b(?=\W*\d+\W*(?:de )?[a-z]{3})|\bago$", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _NO_DATE = re.compile(r"0000-00-00|0001-01-01")
 
@@ -82,6 +84,7 @@ def _from_words(written: str, language: str | None) -> dict[str, str | None]:
     rest = written.replace(clock[0], " ") if clock else written
     if clock and clock["zone"] and _month(clock["zone"]):
         rest += f" {clock['zone']}"
+    rest = _LIKE_A_MONTH.sub(" ", rest)
     numbers = re.findall(r"\d+", rest)
     months = [month for word in re.findall(r"[^\W\d]{3,}", rest) if (month := _month(word))]
     if len(months) == 1 and len(numbers) == 2:

@@ -10,6 +10,7 @@ from rootdex.classifier import Model, Settings
 from rootdex.cli.app import build_app
 from rootdex.cli.commands import model_files
 from rootdex.cli.options.training import TrainingOptions
+from support.languages import SPANISH
 from support.news import labelled, sample_model, texts_and_titles
 
 
@@ -41,6 +42,18 @@ def test_train_saves_the_model_that_python_makes(articles, tmp_path):
     output = run("train", articles, "--language", "tr", "--output", tmp_path / "m")
     assert (tmp_path / "m").read_bytes() == sample_model().to_bytes()
     assert "held-out articles: accuracy" in output
+
+
+def test_each_command_names_another_language(articles, model, tmp_path):
+    with articles.open("a") as lines:
+        lines.write(json.dumps({"id": "es", "text": SPANISH, "category": "deportes"}) + "\n")
+    training = ("train", articles, "--language", "tr", "--output", tmp_path / "m")
+    assert "another language: 1 in Spanish." in run(*training)
+    assert json.loads(run(*training, "--json"))["other_languages"] == {"es": 1}
+    assert records(run("classify", articles, "--model", model))[-1] == {
+        "id": "es", "predicted_category": None, "confidence": None, "other_language": "es",
+    }  # fmt: skip
+    assert "is in Spanish" in run("explain", "--model", model, SPANISH)
 
 
 def test_options_override_a_config_file(articles, tmp_path):

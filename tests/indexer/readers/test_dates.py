@@ -34,6 +34,11 @@ def table(*dates):
         ("23 Ağu 2025, 21:06", "2025-08-23T21:06:00"),
         ("2025eko uztailaren 23a", "2025-07-23"),
         ("Osteguna, 2015(e)ko abenduak 3", "2015-12-03"),
+        ("3 de marzo de 2025", "2025-03-03"),
+        ("Martes, 4 de marzo de 2025, a las 21:06 h", "2025-03-04T21:06:00"),
+        ("mar., 5 ago. 2025, 9:06 p. m.", "2025-08-05T21:06:00"),
+        ("Mar 4, 2025", "2025-03-04"),
+        ("1 ene 2025", "2025-01-01"),
         ("20250723", "2025-07-23"),
         ("45861", "2025-07-23"),
         ("1753304760", "2025-07-23T21:06:00+00:00"),
@@ -97,3 +102,7 @@ def test_the_true_day_is_among_the_readings(day, form):
 def test_any_reading_is_iso(written):
     for reading in filter(None, readings(written, "eu").values()):
         assert 1500 <= date.fromisoformat(reading[:10]).year < 2200
+
+
+def test_ago_is_not_always_august():
+    assert readings("1 hour 20 minutes ago", "es") == {}
