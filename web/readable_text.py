@@ -32,6 +32,8 @@ def excerpt(fragments: Sequence[str], text: str) -> Markup:
             # The engine may start a fragment at any punctuation.
             shown = (shown and f"{shown.rstrip('.…, ')} … ") + _LOOSE_START.sub("", passage)
         earlier = stored
+    if earlier.rstrip()[-1:].isalnum() and not readable(text).rstrip().endswith(earlier.rstrip()):
+        shown += " …"
     return Markup(shown)
 
 

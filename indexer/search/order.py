@@ -40,7 +40,7 @@ class Order:
             # All that tie with the cursor lie on one side of it: no id is before "" or after None.
             identifier = "" if name > archive else None
         if name < archive and self._is_backwards:
-            # Other clients' new articles have no id to sort by, and None alone would skip them.
+            # Articles written past the pipeline have no id to sort by, and None would skip them.
             sort.append(self._key("_doc", True))
             return {"sort": sort, "search_after": [value, None, _LAST_DOCUMENT]}
         return {"sort": sort, "search_after": [value, identifier]}

@@ -184,3 +184,18 @@ def test_periods_hold_every_day_once(days):
     assert sum(period["count"] for period in periods) == len(days)
     for period in periods[:-1]:
         assert period["count"] == sum(period["from"] <= str(day) <= period["to"] for day in days)
+
+
+def test_other_clients_articles_are_paged_through_where_they_tie(cluster, index_name):
+    """Written past the pipeline, they have no id to sort by until a refresh."""
+    archives = Archives([f"{index_name}-a", f"{index_name}-b"], cluster)
+    for archive in archives:
+        archive.index([Article("own", "okul")], "tr")
+        options = {"body": {"text": "okul"}, "pipeline": "_none", "refresh": "true"}
+        cluster.request("PUT", archive.name, "_doc", "new", **options)
+    pages = [archives.search(size=1)]
+    while pages[-1]["next"]:
+        pages.append(archives.search(size=1, after=pages[-1]["next"]))
+    assert [page["hits"][0]["id"] for page in pages] == ["own", "new"] * 2
+    for page, following in pairwise(pages):
+        assert archives.search(size=1, before=following["previous"]) == page

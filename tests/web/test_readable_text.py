@@ -85,3 +85,9 @@ def test_only_web_addresses_are_linked(url):
 def test_forms_return_only_to_this_site(back):
     assert go_back(back).headers["location"] == "/"
     assert go_back("/?q=a%20b").headers["location"] == "/?q=a%20b"
+
+
+def test_an_excerpt_that_stops_in_mid_sentence_says_so():
+    fragments = ["<mark>Okul</mark> bugün"]
+    assert excerpt(fragments, "Okul bugün açıldı.").endswith("bugün …")
+    assert excerpt(fragments, "<p>Okul bugün</p>").endswith("bugün")
