@@ -10,15 +10,15 @@ from rootdex.analysis.text.alphabet import ascii_table
 _FOREIGN = {
     "en": (
         "English",
-        """a about after against all also an and are as at be because been before being between but
-        by can could did does during for from had has have he her his how if in into is it its more
+        """about after against all also an and are as at be because been before being between but by
+        can could did does during for from had has have he her his how if in into is it its more
         most not of on only or other our out over said says she should since some than that the
         their them there these they this those through to under up was we were what when where which
         while who why will with would you your""",
     ),
     "fr": (
         "French",
-        """a afin ainsi alors apres au aussi autre autres aux avaient avait avant avec avoir ce cela
+        """afin ainsi alors apres au aussi autre autres aux avaient avait avant avec avoir ce cela
         ces cet cette chez comme contre dans de deja depuis des deux dont du elle elles en encore
         entre est et etaient etait ete etre fait il ils je la le les leur leurs lors lui mais meme
         ne nous on ont ou par pas pendant peut plus pour quand que qui sa sans se selon sera ses son
@@ -26,24 +26,24 @@ _FOREIGN = {
     ),
     "ca": (
         "Catalan",
-        """a aixi aixo al als altre altres amb aquest aquesta aquestes aquests cada com contra de
-        del dels des despres durant el els en encara entre es esta estan fins ha han havia hi ho i
-        ja la les li mentre mes molt no nomes o per pero perque quan que qui se segons sense ser seu
-        seus seva seves si sobre son tambe tot tots un una va van""",
+        """aixi aixo al als altre altres amb aquest aquesta aquestes aquests cada com contra de del
+        dels des despres durant el els en encara entre es esta estan fins ha han havia hi ho ja la
+        les li mentre mes molt no nomes per pero perque quan que qui se segons sense ser seu seus
+        seva seves si sobre son tambe tot tots un una va van""",
     ),
     "pt": (
         "Portuguese",
-        """a ainda ao aos apos as ate com como contra da das de depois desde do dos durante e ela
-        ele eles em entre essa esse esta este foi foram ha isso ja mais mas muito na nao nas no nos
-        num numa o onde os ou para pela pelo por porque quando que sao se sem ser seu seus sobre sua
-        suas tambem tem um uma""",
+        """ainda ao aos apos as ate com como contra da das de depois desde do dos durante ela ele
+        eles em entre essa esse esta este foi foram ha isso ja mais mas muito na nao nas no nos num
+        numa onde os ou para pela pelo por porque quando que sao se sem ser seu seus sobre sua suas
+        tambem tem um uma""",
     ),
     "it": (
         "Italian",
-        """a agli ai al alla alle anche ancora che chi ci come con contro cui da dal dalla degli dei
-        del della delle di dopo due e ed essere fra gli ha hanno i il in la le lo loro ma nei nel
-        nella non o per perche piu quando quello questa questo se senza si sono stata stato su sua
-        sul sulla suo tra tutti un una""",
+        """agli ai al alla alle anche ancora che chi ci come con contro cui da dal dalla degli dei
+        del della delle di dopo due ed essere fra gli ha hanno il in la le lo loro ma nei nel nella
+        non per perche piu quando quello questa questo se senza si sono stata stato su sua sul sulla
+        suo tra tutti un una""",
     ),
     "de": (
         "German",
@@ -77,7 +77,8 @@ def function_words(own: str) -> tuple[tuple[str, ...], dict[str, int]]:
     }
     bits: dict[str, int] = {}
     for number, words in enumerate(lists.values()):
-        for word in sorted(words):
+        # A single letter may be an initial, or part of a word that is s p a c e d out.
+        for word in sorted(each for each in words if len(each) > 1):
             bits[word] = bits.get(word, 0) | 1 << number
     return tuple(lists), bits
 

@@ -4,7 +4,6 @@ from hypothesis import given, strategies as st
 from rootdex.analysis import LANGUAGES, RootdexError, get_language
 from rootdex.analysis.counts import count_words
 from rootdex.analysis.detection import describe_languages, language_name, likeliest_languages
-from rootdex.analysis.detection.function_words import function_words
 from rootdex.analysis.detection.rule import other_languages_in
 from rootdex.analysis.text.scanner import scan, split_words
 from support.languages import IN_LANGUAGE, SPANISH
@@ -34,6 +33,7 @@ def test_each_language_is_found_in_each_other(own):
         ("tr", "The Lord of the Rings ve Gone with the Wind bu yıl da listede"),
         ("tr", "En az o da ben de, ya sana ya ona"),
         ("tr", "TAKIM BU MACI DA EN AZ IKI GOLLE KAZANMAK ICIN SAHAYA CIKTI"),
+        ("tr", " ".join("yeni okulun yapımı bu ay başladı")),
         ("es", "Eusko Alkartasuna, ETA y Geroa Bai, en el debate"),
     ],
 )
@@ -51,7 +51,6 @@ def test_stop_words_are_spelled_as_normalisation_leaves_them(code):
     language = get_language(code)
     words = sorted(language.stop_words)
     assert split_words(language, " ".join(words)) == words
-    assert language.stop_words <= function_words(code)[1].keys()
 
 
 @given(st.sampled_from(list(LANGUAGES)), st.lists(st.sampled_from(WORDS), max_size=30), st.data())
