@@ -52,7 +52,7 @@ class _Command(TyperCommand):
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Root search and category facets for Turkish and Basque news archives.",
+        help="Root search and category facets for Turkish, Basque and Spanish news archives.",
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
