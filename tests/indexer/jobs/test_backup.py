@@ -1,9 +1,11 @@
 import gzip
+from contextlib import suppress
 
 import pytest
 
 from rootdex.analysis import RootdexError
 from rootdex.indexer import Archive, Article, NoSuchArchive, list_archives
+from rootdex.indexer.cluster import NotFound
 from support.archives import (
     FOOTBALL,
     Dying,
@@ -23,14 +25,10 @@ def everything(archive):
 
 def names_in(cluster, name):
     indexes = cluster.request("GET", f"{name}*", "_alias", expand_wildcards="all")
-    return [
-        *indexes,
-        *(
-            each
-            for each in cluster.request("GET", "_ingest", "pipeline", filter_path="*.description")
-            if name in each
-        ),
-    ]
+    pipelines = []
+    with suppress(NotFound):  # where there are none at all
+        pipelines = cluster.request("GET", "_ingest", "pipeline", filter_path="*.description")
+    return [*indexes, *(each for each in pipelines if name in each)]
 
 
 def test_a_restored_archive_has_everything(cluster, cluster_url, index_name, tmp_path):
