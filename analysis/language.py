@@ -29,6 +29,7 @@ class Language:
     """In lower-case ASCII, without any ending that a date may replace."""
     column_names: Mapping[str, str]
     """For each role, what files call its column, in lower-case ASCII and the likeliest first.
+    Also the other kinds of word that readers/columns.py lists, such as those for no category.
     A `|` parts names that are surer from those that are less so."""
     search_strategy: str
     model_strategy: str
@@ -48,6 +49,8 @@ class Language:
     question_words: frozenset[str] = frozenset()
     """Stop words that a search still has to match. An answer seldom repeats every word of its
     question, so a question should get the nearest articles, and not the chance few that do."""
+    other_names: tuple[str, ...] = ()
+    """What a column may call the language, in lower-case ASCII."""
     writes_year_first: bool = False
     """Whether 24/02/03 may be a day of 2024."""
 

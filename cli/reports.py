@@ -37,6 +37,13 @@ def show_index_report(name: str, report: "IndexReport") -> None:
         show(f"Held back {report.superseded:,} that have a later version. --replace writes them.")
     if report.withdrawn:
         show(f"Held back {report.withdrawn:,} that were deleted. --replace writes them.")
+    if report.removed:
+        show(f"Removed {report.removed:,} that their source has withdrawn.")
+    if sections := list(report.other_sections):
+        listed = ", ".join(sections[:_CATEGORIES_SHOWN]) + ", ..." * bool(
+            sections[_CATEGORIES_SHOWN:]
+        )
+        show(f"Kept in the column `section`, as no categories of {name}: {listed}.")
     _show_other_languages(report.other_languages)
     if report.trained:
         show(

@@ -1,15 +1,20 @@
 from . import exact_json as exact_json
 from .archive import Archive as Archive, NoModel as NoModel
 from .archives import Archives as Archives, archive_names as archive_names
-from .article import Article as Article
+from .article import Article as Article, Withdrawal as Withdrawal
 from .counting import batches as batches, count_articles as count_articles
+from .jobs.by_language import split_by_language as split_by_language
 from .jobs.catalogue import ArchiveSummary as ArchiveSummary, list_archives as list_archives
 from .jobs.doctor import Finding as Finding, examine as examine
 from .jobs.edit import NoSuchArticle as NoSuchArticle
 from .jobs.index import IndexReport as IndexReport
 from .jobs.refresh import RefreshReport as RefreshReport, WriteBack as WriteBack
 from .progress import Progress as Progress
-from .readers import ReadOptions as ReadOptions, read_articles as read_articles
+from .readers import (
+    ReadOptions as ReadOptions,
+    read_articles as read_articles,
+    read_records as read_records,
+)
 from .schema.documents import StoredArticle as StoredArticle, columns_of as columns_of
 from .schema.mappings import Sizing as Sizing
 from .schema.metadata import NoSuchArchive as NoSuchArchive, check_name as check_name

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,7 +13,6 @@ from rootdex.analysis.analyzer import Analyzer, WordAnalysis
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.strategies.steps import bases_of
 from rootdex.analysis.word_lists import WordLists
-from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Cluster, connect
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.documents import StoredArticle, shown
@@ -82,7 +81,7 @@ class Archive:
 
     def index(
         self,
-        articles: Iterable[Article],
+        articles: object,
         language: str | None = None,
         *,
         strategy: str | None = None,
@@ -92,7 +91,7 @@ class Archive:
         replace: bool = False,
         **settings: Any,
     ) -> "IndexReport":
-        """Write each article once.
+        """Write each article once. They may also be dicts, a data frame's rows, or paths to read.
 
         `strategy` and `word_lists` are a new archive's, for search and for its first model.
         `config`, and `settings` over it, are those of `Settings`, for that model alone.
@@ -120,17 +119,16 @@ class Archive:
         return refresh(self._open() if dry_run else self._upgraded(), settings, force, dry_run)
 
     def search(self, query: Query | str = "", **options: Any) -> SearchResult:
-        """`total`, `hits` and `facets`. With a string, `options` are the rest of its `Query`."""
-        asked = query if isinstance(query, Query) else Query(query, **options)
-        return searching.search(*self.search_state(), asked)
+        """`total`, `hits` and `facets`. `options` are fields of `Query`."""
+        return searching.search(*self.search_state(), Query.of(query, **options))
 
     def search_state(self) -> tuple[Searchable, Spellings]:
         """What a search needs of this archive, for `Archives`."""
         return self._searchable(), self._recent()[1].spellings
 
-    def engine_query(self, query: Query) -> dict[str, Any]:
+    def engine_query(self, query: Query | str = "", **options: Any) -> dict[str, Any]:
         """The body that `search` sends, for a client that sends it itself."""
-        return searching.engine_query(*self.search_state(), query)
+        return searching.engine_query(*self.search_state(), Query.of(query, **options))
 
     def matches(self, query: str, title: str, text: str) -> tuple[list[Span], list[Span]]:
         """Where a query matches in a title and in a text that have no markup."""
@@ -140,12 +138,14 @@ class Archive:
         marker = Marker(meaning)
         return marker.spans(title, is_title=True), marker.spans(text)
 
-    def export(self, query: Query | None = None) -> Iterator[StoredArticle]:
+    def export(self, query: Query | str | None = None, **options: Any) -> Iterator[StoredArticle]:
         """Every article that the search finds, as records that `index` reads back."""
         store = self._open()
         store.make_searchable()
         clause = searching.matching(
-            Searchable.of(store), ModelRegistry(store).state().spellings, query or Query()
+            Searchable.of(store),
+            ModelRegistry(store).state().spellings,
+            Query.of(query, **options),
         )
         with self.progress.task("Exporting", store.count(clause)) as advance:
             for page in store.read(query=clause):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 from unicodedata import normalize
 
 # rootdex works these out. Found in an input file, they are an export's leftovers, not data.
@@ -32,6 +32,20 @@ class Article:
     corrected_at: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     """Whatever else came in, as JSON values."""
+    guessed_category: bool = field(default=False, compare=False)
+    """It comes from a page's address or another's feed, and so may be none of an archive's."""
+
+    def __post_init__(self) -> None:
+        if type(given := cast(Any, self.categories)) is not tuple:
+            self.categories = (given,) if isinstance(given, str) and given else tuple(given or ())
+
+
+@dataclass(slots=True)
+class Withdrawal(Article):
+    """An agency's notice that the story with this id must go. It has no text."""
+
+    is_final: bool = True
+    """If not, a later version brings the story back."""
 
 
 def article_id(given: str | None, url: str | None, title: str, text: str) -> str:

@@ -1,10 +1,11 @@
 """A trained classifier."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from typing_extensions import TypedDict
 
@@ -28,6 +29,9 @@ _WARM_UP = "a " * 40_000
 
 class HoldoutScores(Scores):
     calibration_error: float
+
+
+_MISSING = ("nan", "<NA>", "NaT")
 
 
 class ModelReport(TypedDict):
@@ -116,6 +120,11 @@ class Model:
     def probabilities(
         self, texts: Iterable[str], titles: Iterable[str] | None = None
     ) -> Predictions:
+        """`texts` may be a data frame with the column `text`, and perhaps `title`."""
+        if "text" in (columns := list(getattr(texts, "columns", ()))):
+            frame = cast(Any, texts)
+            texts = frame["text"]
+            titles = frame["title"] if titles is None and "title" in columns else titles
         bodies = as_strings(texts, "texts")
         headings = [""] * len(bodies) if titles is None else as_strings(titles, "titles")
         if len(headings) != len(bodies):
@@ -140,7 +149,21 @@ class Model:
 
 
 def as_strings(values: Iterable[str], name: str) -> Sequence[str]:
-    """A missing value, which a data frame gives as None or NaN, is an empty text."""
+    """A missing value, as a data frame gives it, is an empty text."""
     if isinstance(values, str):
         raise TypeError(f"{name} must be a list of strings; put a single one in a list")
-    return ["" if value is None or value != value else str(value) for value in values]
+    if isinstance(values, Mapping) or len(getattr(values, "shape", ())) > 1:
+        raise TypeError(f"{name} must be one column of strings, such as frame['text']")
+    return [value if type(value) is str else _as_string(value, name) for value in values]
+
+
+def _as_string(value: object, name: str) -> str:
+    if not isinstance(value, str) and (isinstance(value, Iterable) or is_dataclass(value)):
+        raise TypeError(
+            f"{name} must be strings, and one is a {type(value).__name__}; give its text"
+        )
+    return (
+        ""
+        if value is None or (not isinstance(value, str) and str(value) in _MISSING)
+        else str(value)
+    )

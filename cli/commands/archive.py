@@ -1,8 +1,10 @@
 """`demo`, `index`, `refresh`, `adopt` and `rebuild`."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +24,9 @@ from rootdex.cli.options.input import InputOptions, Paths
 from rootdex.cli.options.training import TrainingOptions
 from rootdex.cli.reports import show_index_report, show_refresh_report
 from rootdex.cli.search_results import show_search
+
+if TYPE_CHECKING:
+    from rootdex.indexer import Article
 
 MODEL_REJECTED = 4
 _DEMO_QUERIES = {"tr": "öğrenci", "eu": "ikasle"}
@@ -59,6 +64,10 @@ def index(
     cluster: ClusterOptions,
     name: OptionalIndexName = None,
     language: OptionalLanguage = None,
+    language_column: Annotated[
+        str | None,
+        option("NAME", "With several archives, the column with the language.", panel="Input"),
+    ] = None,
     replace: Annotated[
         bool,
         typer.Option(
@@ -70,39 +79,54 @@ def index(
 ) -> None:
     """Write articles with their roots and categories. The first labelled ones train a model.
 
+    With --index A,B and --language eu,es, each article goes to the archive of its language.
+
     Example: rootdex index archive.jsonl.gz --index news --language tr
     """
     from rootdex.analysis import get_language
-    from rootdex.indexer import NoSuchArchive
+    from rootdex.indexer import NoSuchArchive, archive_names, split_by_language
 
-    given = language or training.changes().get("language")
-    if given:
-        get_language(given)
+    listed = language or training.changes().get("language")
+    given = [get_language(code.strip()).code for code in listed.split(",")] if listed else []
     if dry_run and (given or not name):
-        return inputs.preview(paths, given, as_json)
+        return inputs.preview(paths, given[0] if given else None, as_json)
     if not name:
         raise RootdexError("Name the archive, as in --index news.")
-    archive = open_archive(name, cluster)
+    names = archive_names(name)
+    if (given and len(given) != len(names)) or (language_column and len(names) == 1):
+        raise RootdexError(
+            "Name an archive for each language, as in --index berriak,noticias --language eu,es."
+        )
+    archives = [open_archive(each, cluster) for each in names]
     try:
-        reading_language = given or archive.language
+        languages = given or [archive.language for archive in archives]
     except NoSuchArchive:
         if dry_run:
             return inputs.preview(paths, None, as_json)
         raise
     if dry_run:
-        return inputs.preview(paths, reading_language, as_json)
-    with inputs.read(paths, reading_language) as articles:
-        settings = _settings(training, word_lists, reading_language)
-        report = archive.index(
-            articles,
-            strategy=training.strategy,
-            sizing=sizing.sizing(),
-            replace=replace,
-            **settings,
-        )
-        for article_id, reason in report.rejected:
-            articles.reject(article_id, reason)
-        return show_json(asdict(report)) if as_json else show_index_report(name, report)
+        return inputs.preview(paths, languages[0], as_json)
+    settings = [_settings(training, word_lists, code) for code in languages]
+    reports = {}
+    with ExitStack() as stack:
+        articles = stack.enter_context(inputs.read(paths, languages[0]))
+        parts: Mapping[str, Iterable[Article]] = {languages[0]: articles}
+        if len(archives) > 1:
+            parts = stack.enter_context(split_by_language(articles, languages, language_column))
+        for archive, code, chosen in zip(archives, languages, settings, strict=True):
+            report = archive.index(
+                parts[code],
+                strategy=training.strategy,
+                sizing=sizing.sizing(),
+                replace=replace,
+                **chosen,
+            )
+            for article_id, reason in report.rejected:
+                articles.reject(article_id, reason)
+            reports[archive.name] = asdict(report)
+            if not as_json:
+                show_index_report(archive.name, report)
+        return show_json(reports if names[1:] else reports[names[0]]) if as_json else None
 
 
 def refresh(

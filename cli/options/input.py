@@ -34,7 +34,11 @@ def _column(holds: str) -> Any:
 class InputOptions:
     format: Annotated[
         str | None,
-        _option("FORMAT", "jsonl, json, csv, xlsx, parquet, feed, html, text, lines or fasttext."),
+        _option(
+            "FORMAT",
+            "jsonl, json, csv, xlsx, parquet, feed, wordpress, ghost, newsml, nitf, html, "
+            "text, lines or fasttext.",
+        ),
     ] = None
     encoding: Annotated[str | None, _option("NAME", "Such as utf-8 or cp1254.")] = None
     text_column: Annotated[str | None, _column("text")] = None
@@ -43,6 +47,16 @@ class InputOptions:
     date_column: Annotated[str | None, _column("date, or none")] = None
     id_column: Annotated[str | None, _column("id, or none")] = None
     url_column: Annotated[str | None, _column("URL, or none")] = None
+    summary_column: Annotated[str | None, _column("lead to search with the text, or none")] = None
+    tags_column: Annotated[str | None, _column("tags")] = None
+    unpublished: Annotated[
+        bool,
+        typer.Option(
+            "--unpublished",
+            help="Read drafts, private posts and the like too.",
+            rich_help_panel="Input",
+        ),
+    ] = False
     id_prefix: Annotated[
         str | None, _option("TEXT", "Put this before each id that a file gives.")
     ] = None
@@ -99,3 +113,5 @@ def _show_findings(findings: "Preview") -> None:
         show(f"  and {len(rest):,} more categories")
     if findings["without_category"]:
         show(f"  {findings['without_category']:>9,}  without a category")
+    if findings["withdrawals"]:
+        show(f"Notices that withdraw a story: {findings['withdrawals']:,}")

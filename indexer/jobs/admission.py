@@ -1,16 +1,18 @@
 """Decides, before `index` writes anything, which of the input's articles may be written."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
-from rootdex.indexer.article import Article
+from rootdex.indexer.article import Article, Withdrawal
 from rootdex.indexer.counting import batches
+from rootdex.indexer.jobs.sections import Sections
 from rootdex.indexer.jobs.spool import Spool
-from rootdex.indexer.jobs.versions import content_id, is_older, is_similar, relation
+from rootdex.indexer.jobs.versions import content_id, is_older, is_similar, relation, revision_order
 from rootdex.indexer.readers.repeats import SeenKeys
 from rootdex.indexer.schema.documents import article_of, filter_term
 from rootdex.indexer.schema.fields import BOOKKEEPING
@@ -45,6 +47,8 @@ class Verdicts:
     other_stories: list[str] = field(default_factory=list)
     retitled: list[str] = field(default_factory=list)
     updates: int = 0
+    notices: list[Withdrawal] = field(default_factory=list)
+    sections: Sections = field(default_factory=Sections)
 
 
 class Admission:
@@ -57,16 +61,29 @@ class Admission:
 
     def admit(self, articles: Iterable[Article]) -> Spool[Admitted]:
         spool, seen, repeated = Spool[Admitted](), SeenKeys(), set[str]()
+        sections, has_notices = self.verdicts.sections, False
         with self._store.progress.task("Reading") as advance:
             for batch in batches(articles):
                 repeated.update(article.id for article in batch if seen.add(article.id))
                 spool.add(list(map(Admitted, batch)))
+                sections.notice(batch)
+                has_notices |= Withdrawal in map(type, batch)
                 advance(len(batch))
         if repeated:
             spool = self._latest_versions(spool, repeated)
+        if has_notices:
+            spool = _changed(spool, self._unless_notice)
+        if sections.are_restricted(self._store):
+            spool = _changed(spool, sections.vetted)
         if self._exists:
             spool = self._against_archive(spool)
         return spool
+
+    def _unless_notice(self, article: Article) -> Article | None:
+        if isinstance(article, Withdrawal):
+            self.verdicts.notices.append(article)
+            return None
+        return article
 
     def _latest_versions(self, spool: Spool[Admitted], repeated: set[str]) -> Spool[Admitted]:
         """One article for each id: the one with the latest date, and then the last."""
@@ -81,9 +98,11 @@ class Admission:
                     reason = f"Another story in the input has the id {new.id!r}. {_KEEP_BOTH}"
                     self.verdicts.clashes.append((new.id, reason))
                     continue
-                loser, latest[new.id] = (new, old) if is_older(new, old) else (old, _over(new, old))
+                loser, latest[new.id] = (
+                    (new, old) if _outlasts(old, new) else (old, _over(new, old))
+                )
                 beaten.add(version_of(loser))
-                self.verdicts.superseded += 1
+                self.verdicts.superseded += not isinstance(loser, Withdrawal)
         self.verdicts.beaten += beaten.difference(map(version_of, latest.values()))
         for group in batches(latest.values()):
             kept.add(list(map(Admitted, group)))
@@ -149,7 +168,7 @@ class Admission:
         }
         replaced = self._history.known_versions([version_of(a) for a in merged if a.id in changed])
         for given, new in zip(articles, merged, strict=True):
-            if new.id in withdrawn and not self._forced:
+            if new.id in withdrawn and _holds_back(withdrawn[new.id], new) and not self._forced:
                 verdicts.withdrawn += 1
             elif new.id not in changed:
                 verdicts.returning += [new.id] if new.id in withdrawn else []
@@ -163,6 +182,7 @@ class Admission:
         self, given: Article, new: Article, old: Article, was_replaced: bool
     ) -> Admitted | None:
         verdicts, related = self.verdicts, relation(self._language, old, given)
+        was_replaced = was_replaced and revision_order(new, old) <= 0
         if not self._forced and (was_replaced or (related == "same story" and is_older(new, old))):
             verdicts.superseded += 1
             return None
@@ -178,9 +198,29 @@ class Admission:
         return Admitted(new, True, True, related == "other story")
 
 
+def _changed(
+    spool: Spool[Admitted], change: Callable[[Article], Article | None]
+) -> Spool[Admitted]:
+    changed = Spool[Admitted]()
+    with closing(spool):
+        for batch in spool.batches():
+            changed.add([Admitted(new) for each in batch if (new := change(each.article))])
+    return changed
+
+
+def _outlasts(old: Article, new: Article) -> bool:
+    """For two of the input with one id. A final notice beats any version."""
+    is_final = [isinstance(each, Withdrawal) and each.is_final for each in (old, new)]
+    return is_final[0] or (is_older(new, old) and not is_final[1])
+
+
+def _holds_back(notice: Withdrawal, article: Article) -> bool:
+    return notice.is_final or not is_older(notice, article)
+
+
 def _over(new: Article, old: Article) -> Article:
     """A record with no text changes what it gives, and erases nothing."""
-    if new.text.strip():
+    if new.text.strip() or isinstance(new, Withdrawal):
         return new
     return replace(
         new,

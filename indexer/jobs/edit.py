@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rootdex.analysis.errors import RootdexError
+from rootdex.indexer.article import Withdrawal
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.ingest.pipelines import install_labelling
 from rootdex.indexer.jobs.versions import content_id
@@ -52,7 +53,7 @@ def delete(store: Store, ids: Sequence[str]) -> list[str]:
         # First, so that no kill leaves an article deleted but free to return. An edited text file
         # would come back under the id of its new text.
         files = (content_id(each) for each in articles if "file" in each.extra)
-        History(store).withdraw({*(each.id for each in articles), *files})
+        History(store).withdraw(Withdrawal(i, "") for i in {*(a.id for a in articles), *files})
         require_accepted(store.write(Action("delete", h["_id"], None, routing_of(h)) for h in hits))
         found = {hit["_id"] for hit in hits}
         missing += [each for each in chunk if each not in found]

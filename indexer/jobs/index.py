@@ -1,7 +1,7 @@
 """`index`: read, analyse, learn if there is no model yet, and write each article once."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,6 @@ from itertools import islice, pairwise, starmap
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.classifier import Model, Settings, TooFewCategories, train
-from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Cluster
 from rootdex.indexer.counting import count_articles
 from rootdex.indexer.ingest.pipelines import install_labelling
@@ -23,7 +22,9 @@ from rootdex.indexer.jobs.index_writes import Prepared, Written, write_batch
 from rootdex.indexer.jobs.refresh import refresh, relabel
 from rootdex.indexer.jobs.spool import Spool
 from rootdex.indexer.jobs.upgrade import upgraded
+from rootdex.indexer.jobs.withdrawals import carry_out
 from rootdex.indexer.progress import Progress
+from rootdex.indexer.readers.in_memory import as_articles
 from rootdex.indexer.readers.reading import NoArticles
 from rootdex.indexer.schema.documents import Answer, source_of
 from rootdex.indexer.schema.labelling import Labeller, answers_of
@@ -51,6 +52,10 @@ class IndexReport(Written):
     """Held back, since a later version is in the archive or in the input."""
     withdrawn: int = 0
     """Held back, since they were deleted."""
+    removed: int = 0
+    """Stored articles that a notice in the input withdrew."""
+    other_sections: dict[str, int] = field(default_factory=dict)
+    """Guessed sections that are no categories of the archive, and were kept as a column."""
     model_version: str | None = None
     trained: bool = False
     accuracy: float | None = None
@@ -63,7 +68,7 @@ def index_articles(
     cluster: Cluster,
     name: str,
     progress: Progress,
-    articles: Iterable[Article],
+    articles: object,
     options: IndexOptions,
 ) -> IndexReport:
     try:
@@ -78,7 +83,7 @@ def index_articles(
     settings = options.settings(store.metadata, state)
     admission = Admission(store, exists=not create, forced=options.replace)
     try:
-        spool = admission.admit(articles)
+        spool = admission.admit(as_articles(articles, store.metadata.language))
     except NoArticles:
         if create:
             raise
@@ -87,6 +92,7 @@ def index_articles(
     report = IndexReport(
         rejected=verdicts.clashes, superseded=verdicts.superseded, withdrawn=verdicts.withdrawn
     )
+    report.other_sections = dict(verdicts.sections.set_aside.most_common())
     with closing(spool):
         model = ModelRegistry(store).model(state.live) if state.live else None
         answers = None
@@ -112,6 +118,8 @@ def _write(
     report: IndexReport,
 ) -> None:
     history = History(store)
+    report.removed = carry_out(store, verdicts.notices)
+    verdicts.sections.remember(store)
     history.add_versions(verdicts.beaten)
     history.forget("withdrawn", verdicts.returning)
     history.forget("corrections", set(verdicts.other_stories).difference(dict(verdicts.clashes)))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rootdex.analysis.language import Language
 from rootdex.analysis.text.forms import lower
-from rootdex.indexer.article import Article, article_id
+from rootdex.indexer.article import Article, Withdrawal, article_id
 
 Relation = Literal["same story", "other story", "unknown"]
 
@@ -21,6 +21,8 @@ _SHARED_TEXT, _SHARED_TITLE = 0.45, 0.7
 def relation(language: Language, old: Article, new: Article) -> Relation:
     """For two articles with one id."""
     has_same_moment = old.date == new.date and "T" in (new.date or "")
+    if isinstance(old, Withdrawal) or isinstance(new, Withdrawal):
+        return "same story"
     if (new.url and old.url == new.url) or has_same_moment or _UNIQUE_ID.match(new.id):
         return "same story"
     if is_similar(language, old, new) or not (old.text or old.title):
@@ -42,13 +44,24 @@ def is_similar(language: Language, one: Article, other: Article) -> bool:
 
 
 def is_older(one: Article, other: Article) -> bool:
-    """By their dates, which must both be there. A bare day is as old as any hour of it."""
+    """By revision, or else by date, which both must have. A bare day is as old as its hours."""
+    if order := revision_order(one, other):
+        return order < 0
     first, second = _moment(one.date), _moment(other.date)
     if not (first and second):
         return False
     if "T" in (one.date or "") and "T" in (other.date or ""):
         return first < second
     return first.date() < second.date()
+
+
+def revision_order(one: Article, other: Article) -> int:
+    """Negative if `one` is the earlier by the columns `version` or `updated`. 0 if unknown."""
+    numbers = [str(each.extra.get("version")) for each in (one, other)]
+    if all(n.isascii() and n.isdigit() and len(n) < 19 for n in numbers) and len(set(numbers)) > 1:
+        return int(numbers[0]) - int(numbers[1])
+    first, second = (_moment(str(each.extra.get("updated"))) for each in (one, other))
+    return (first > second) - (first < second) if first and second else 0
 
 
 def is_later(one: str | None, other: str | None) -> bool:

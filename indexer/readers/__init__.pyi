@@ -1,4 +1,5 @@
 from . import limits as limits
+from .in_memory import read_records as read_records
 from .options import ReadOptions as ReadOptions, Rejection as Rejection
 from .reading import read_articles as read_articles
 from .tracking import Preview as Preview, TrackedReading as TrackedReading, preview as preview

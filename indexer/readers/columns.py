@@ -16,14 +16,27 @@ _ENGLISH = {
     "body": "text body content | fulltext articletext articlebody newstext bodytext maintext "
     "postcontent",
     "story": "| article | news story document sentence",
-    "summary": "description summary abstract",
+    "summary": "description summary abstract | lead introtext standfirst excerpt subtitle",
     "title": "title headline | | posttitle",
-    "category": "category categories | categoryname label labels | section | class | topic",
+    "category": "category categories | categoryname label labels | section | class | topic "
+    "| categorytitle categoryid catid",
     "date": "date | published publishedat publisheddate publishdate publicationdate datepublished "
-    "pubdate | postdate datetime createdat timestamp",
+    "pubdate datepublish | postdate datetime createdat timestamp",
     "id": "id articleid newsid docid",
     "url": "url link | permalink",
     "corrected_at": "correctedat",
+    "tags": "tags keywords",
+    "language": "language lang",
+    "status": "status state poststatus pubstatus publishstatus",
+    # Values, and parts of names.
+    "unpublished": "draft autodraft pending private future scheduled trash trashed deleted "
+    "unpublished embargoed",
+    "no_category": "uncategorized uncategorised unlabeled unlabelled unclassified nocategory",
+    "holders": "train training test dev val valid validation data dataset corpus raw rawtexts "
+    "texts news articles archive export",
+    "published": "publi pubd posted issue release",
+    "not_published": "modif updat edit download crawl scrap fetch import index expir down end "
+    "until birth event checked",
 }
 
 
@@ -38,10 +51,15 @@ def _names(*kinds: str) -> list[str]:
     ]
 
 
+def listed_words(kind: str) -> frozenset[str]:
+    return frozenset(_names(kind))
+
+
 USUAL_NAMES = {"text": _names("body", "story", "summary")} | {
-    role: _names(role) for role in ("title", "category", "date", "id", "url", "corrected_at")
+    role: _names(role)
+    for role in ("title", "category", "date", "id", "url", "corrected_at", "summary", "tags")
 }
-_BODY_NAMES = frozenset(_names("body"))
+BODY_NAMES = listed_words("body")
 NO_COLUMN = "none"
 
 
@@ -82,7 +100,7 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> dict[str, str]:
 
 
 def check_one_text(names: Sequence[str], options: ReadOptions) -> None:
-    bodies = [name for name in names if fold(name) in _BODY_NAMES]
+    bodies = [name for name in names if fold(name) in BODY_NAMES]
     if len(bodies) > 1 and options.text_column is None and not dropped_columns(names):
         raise BadRecordError(
             f"The text could be in {' or '.join(map(repr, bodies))}. {listed(names)} "

@@ -1,14 +1,18 @@
 """One file's records to articles."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rootdex.indexer.article import Article, article_id
-from rootdex.indexer.readers import columns, dates, limits
+from rootdex.analysis.text.markup import strip_markup
+from rootdex.indexer.article import Article, Withdrawal, article_id
+from rootdex.indexer.readers import columns, dates, limits, unused
+from rootdex.indexer.readers.garbled import repaired
+from rootdex.indexer.readers.labels import Labels
 from rootdex.indexer.readers.options import ReadOptions
+from rootdex.indexer.readers.publication import unpublished_status
 from rootdex.indexer.readers.records import (
     TOO_WIDE,
     UNCHECKED,
@@ -16,7 +20,8 @@ from rootdex.indexer.readers.records import (
     BadRecordError,
     Record,
 )
-from rootdex.indexer.readers.values import as_categories, as_label, as_text, json_value
+from rootdex.indexer.readers.shapes import reshaped
+from rootdex.indexer.readers.values import as_categories, as_label, as_text, at_path, json_value
 
 _RECORDS_FOR_COLUMNS = 100
 # A file in date order may go twelve days without showing which number is the day.
@@ -25,6 +30,9 @@ _CHARACTERS_AHEAD = 32 * limits.MEGABYTE
 _EXPORTED = {
     "id", "title", "text", "date", "url", "category", "corrected_at", "predicted_category", "topic",
 }  # fmt: skip
+_STATUS_NAMES = columns.listed_words("status")
+_KEPT_TOO = ("summary", "tags")
+_LEAD_START = 100
 _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "iturria", "tags"}
 
 
@@ -33,19 +41,30 @@ class Layout:
     roles: dict[str, str]
     others: list[str]
     dates: Sequence[str]
+    statuses: list[str]
     is_export: bool
 
 
 class Conversion:
     """Gives records back in order, and looks ahead where one alone leaves doubt."""
 
-    def __init__(self, records: Iterator[Record], options: ReadOptions) -> None:
+    def __init__(
+        self, records: Iterator[Record], options: ReadOptions, marks: Counter[str]
+    ) -> None:
+        """Labels that mean none are counted in `marks`."""
         self.columns: dict[str, str] = {}
         """The role of each column met so far. Empty for one that is only kept."""
         self.has_id = False
         """Whether the last article brought its own id."""
-        self._records = records
+        self.unused: dict[str, str] = {}
+        """Columns with no role that hold `date` or `text`."""
         self._options = options
+        named = columns.named_columns(options).values()
+        self._named = [name for name in named if name != columns.NO_COLUMN]
+        self._records = map(self._prepared, records)
+        self._labels = Labels(self._category_cells, marks)
+        self._unexamined = _RECORDS_FOR_COLUMNS
+        self._likely_date: str | None = None
         self._ahead: deque[Record] = deque()
         self._layouts: dict[tuple[str, ...], Layout] = {}
         self._orders = {options.date_order} if options.date_order else set(dates.ORDERS)
@@ -60,6 +79,18 @@ class Conversion:
                 return
             yield record
 
+    def unpublished(self, record: Record) -> str:
+        """Why the record is to be left out, if it is."""
+        if self._options.unpublished or record.withdrawal:
+            return ""
+        if record.unpublished or record.fault:
+            return record.unpublished
+        layout = self._layout(record.fields)
+        for name in () if layout.is_export else layout.statuses:
+            if status := unpublished_status(record.fields[name]):
+                return status
+        return ""
+
     def article(self, record: Record) -> Article:
         if record.fault:
             raise BadRecordError(record.fault)
@@ -69,13 +100,14 @@ class Conversion:
             self.has_id = True
             return article
         values = {role: fields[name] for role, name in layout.roles.items()}
-        text, title = as_text(values.get("text", ""), "text"), values.get("title", "")
+        body, title = as_text(values.get("text", ""), "text"), values.get("title", "")
+        text = _with_lead(values["summary"], body) if "summary" in values else body
         title = as_text(title, "title").strip()
         if len(text) + len(title) > limits.ARTICLE_CHARACTERS:
             raise BadRecordError(
                 f"The article is over {limits.ARTICLE_CHARACTERS:,} characters. Split it."
             )
-        if not (title or lenient or text.strip()):
+        if not (title or lenient or record.withdrawal or text.strip()):
             raise BadRecordError("It has no text and no title. Add one, or remove the record.")
         given = as_label(values["id"], "id") if "id" in values else ""
         given = given and (self._options.id_prefix or "") + given
@@ -87,14 +119,54 @@ class Conversion:
                 f"The URL is over {limits.URL_CHARACTERS:,} characters. Shorten it."
             )
         self.has_id = bool(given)
-        article = Article(article_id(given, url, title, text), text, title, url=url or None)
-        article.categories = as_categories(values.get("category", ""))
+        if record.withdrawal:
+            article = _withdrawal(given, is_final=record.withdrawal == "final")
+        else:
+            article = Article(
+                article_id(given, url, title, body or text), text, title, url=url or None
+            )
+            article.categories = self._labels.of(values.get("category", ""))
+            article.guessed_category = record.guessed_category and not self._options.category_column
         for name in layout.others:
             if (value := json_value(fields[name])) is not None and value != "":
                 article.extra[name] = value
         for role in layout.dates:
             self._set_date(article, role, layout.roles[role], values[role])
+        if self._options.tags_column and "tags" in values:
+            article.extra["tags"] = list(as_categories(values["tags"]))
+        if self._unexamined:
+            self._unexamined -= 1
+            self._examine({name: fields[name] for name in layout.others}, layout, text)
+        if self._likely_date in fields and not article.date:
+            with suppress(BadRecordError):
+                article.date = self._date(fields[self._likely_date], self._likely_date)
         return article
+
+    def _prepared(self, record: Record) -> Record:
+        if not ("topic" in record.fields and record.fields.keys() >= _EXPORTED):
+            record.fields = repaired(record.fields, self._options.language)
+        record = reshaped(record)
+        for name in self._named:
+            if name not in record.fields and (value := _named_value(record, name)) is not None:
+                record.fields[name] = value
+        return record
+
+    def _examine(self, others: dict[str, Any], layout: Layout, text: str) -> None:
+        others.pop(layout.roles.get("summary", ""), None)
+        self.unused |= dict.fromkeys(unused.text_columns(others, text), "text")
+        if not (self._likely_date or "date" in self.columns.values() or self._options.date_column):
+            candidates = unused.date_columns(others, self._options.language)
+            self.unused |= dict.fromkeys(candidates, "date")
+            if found := unused.publication_date(candidates):
+                self._likely_date = found
+                self.columns[found] = "date"
+                self.unused = {name: kind for name, kind in self.unused.items() if kind != "date"}
+
+    def _category_cells(self) -> Iterator[Any]:
+        """Of the next records. `classify` has no use for them."""
+        for fields in () if self._options.keep_repeats else self._upcoming(_RECORDS_FOR_DATES):
+            with suppress(BadRecordError):
+                yield fields.get(self._layout(fields).roles.get("category", ""))
 
     def _layout(self, fields: dict[str, Any]) -> Layout:
         names = tuple(fields)
@@ -110,31 +182,33 @@ class Conversion:
         roles = columns.find_columns(names, self._options)
         # A column that was plain data beside a better one stays so where that one is missing.
         roles = {r: name for r, name in roles.items() if r == "text" or self.columns.get(name, r)}
-        spent = {*roles.values(), *columns.dropped_columns(names)}
+        spent = {name for role, name in roles.items() if role not in _KEPT_TOO}
+        spent.update(columns.dropped_columns(names))
         dated = [role for role in ("date", "corrected_at") if role in roles]
         layout = Layout(
             roles,
             [name for name in names if name not in spent],
             dated,
+            [name for name in names if columns.fold(name) in _STATUS_NAMES],
             set(names) >= _EXPORTED and not columns.named_columns(self._options),
         )
         # Records that each have keys of their own must not fill the memory.
         if len(self._layouts) < 256:
             self._layouts[names] = layout
-            self.columns |= dict.fromkeys(layout.others, "")
+            self.columns = dict.fromkeys(layout.others, "") | self.columns
             self.columns |= {name: role for role, name in roles.items()}
         return layout
 
     def _upcoming(self, count: int) -> Iterator[dict[str, Any]]:
         """The fields of the next good records, which stay in their turn."""
-        yield from [record.fields for record in self._ahead if not record.fault]
+        yield from [record.fields for record in self._ahead if _is_usable(record)]
         size = 0
         while len(self._ahead) < count and size < _CHARACTERS_AHEAD:
             if (record := next(self._records, None)) is None:
                 return
             self._ahead.append(record)
             size += len(record.raw or str(record.fields))
-            if not record.fault:
+            if _is_usable(record):
                 yield record.fields
 
     def _check_columns(self) -> None:
@@ -232,6 +306,41 @@ def _exported(fields: dict[str, Any], layout: Layout, id_prefix: str | None) -> 
     return Article(
         identifier, fields["text"], fields["title"], tuple(labels), date, url, corrected_at, extra
     )
+
+
+def _is_usable(record: Record) -> bool:
+    return not (record.fault or record.withdrawal)
+
+
+def _withdrawal(identifier: str, is_final: bool) -> Article:
+    if not identifier:
+        raise BadRecordError(
+            "It withdraws a story, but has no id. Add it, or use `rootdex delete`."
+        )
+    return Withdrawal(identifier, "", is_final=is_final)
+
+
+def _named_value(record: Record, name: str) -> Any:
+    """A column that an option names may lie inside another, or have gone into a format's own."""
+    found = at_path(record.fields, name)
+    if found is None and record.spent:
+        wanted = columns.fold(name)
+        alike = (value for key, value in record.spent.items() if columns.fold(key) == wanted)
+        return next(alike, at_path(record.spent, name))
+    return found
+
+
+def _with_lead(summary: Any, body: str) -> str:
+    """Many systems cut the summary from the body's own start, and it is then not added."""
+    lead = summary.strip() if type(summary) is str and as_label(summary, "summary") else ""
+    start = _squeezed(lead).rstrip("[]….")[:_LEAD_START]
+    if not start or lead in body or start in _squeezed(body):
+        return body
+    return f"{lead}\n{body}".rstrip()
+
+
+def _squeezed(text: str) -> str:
+    return "".join(strip_markup(text).split())
 
 
 def own_columns(options: ReadOptions) -> ReadOptions:

@@ -1,26 +1,25 @@
 """Bytes to lines of text, as they come."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedIOBase, BytesIO
 from itertools import chain
 from typing import Any
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.indexer.readers import limits
+from rootdex.indexer.readers.garbled import restored
 from rootdex.indexer.readers.records import BadFileError
 
 _BLOCK_SIZE = 1 << 17
+_ONE_ARTICLE = "Split it into articles, or name its real format, such as --format lines."
 _LINE_FEED = ("\n", ord("\n"))
-# Letters and signs as UTF-8 writes them. Validity alone would not tell, since İ’ in Windows-1254
-# is valid UTF-8 too.
-_UTF8_SIGN = re.compile(
-    rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80\x82]|\xef\xbf|\xf0\x9f|(?:[\xc6-\xef][\x80-\xbf]{1,2}){2}"
-)
-_DAMAGE = re.compile("[\udc80-\udcff]+")
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
 
 
 def code_page(language: str | None) -> str:
@@ -47,7 +46,7 @@ class Text:
         self.encodings = {encoding} if encoding else set()
         self._encoding = encoding
         self._code_page = code_page(language)
-        self._pieces = chain.from_iterable(map(self._decode, _whole_lines(self._blocks(stream))))
+        self._pieces = chain.from_iterable(map(self._lines, _whole_lines(self._blocks(stream))))
         self._ahead: list[str] = []
         self._keeps_bytes = False
 
@@ -77,74 +76,67 @@ class Text:
         self._keeps_bytes = True
         return self.lines()
 
-    def whole(self, limit: int) -> str:
+    def whole(self, limit: int, remedy: str = _ONE_ARTICLE) -> str:
         parts, size = [], 0
         for piece in self.pieces():
             parts.append(piece)
             if (size := size + len(piece)) > limit:
-                raise BadFileError(
-                    f"It is over {limit:,} characters, too long for one article. "
-                    "Split it, or name its real format, such as --format lines."
-                )
+                raise BadFileError(f"It is over {limit:,} characters. {remedy}")
         return "".join(parts)
 
     def _blocks(self, stream: BufferedIOBase) -> Iterator[bytes]:
         """Blocks in which a line break is one byte."""
         first = stream.read1(_BLOCK_SIZE)
         blocks = chain([first], iter(partial(stream.read1, _BLOCK_SIZE), b""))
-        encoding = self._encoding or _wide_encoding(first[:4096])
-        if not encoding:
+        start = first[: min(len(first), 4096) // 2 * 2]
+        if not self._encoding and (
+            start.count(0) * 3 > len(start) or start.startswith(_WIDE_MARKS)
+        ):
+            wide = _best(start, _WIDE, sample=512)
+            self._encoding = wide.encoding.replace("_", "-") if wide else None
+        if not self._encoding:
             yield from blocks
             return
-        self.encodings = {encoding}
-        self._encoding = encoding
+        self.encodings = {self._encoding}
         try:
-            for text in codecs.iterdecode(blocks, encoding, "replace"):
+            for text in codecs.iterdecode(blocks, self._encoding, "replace"):
                 yield text.encode(errors="replace")
         except UnicodeError as error:
-            raise BadFileError(f"It is not {encoding}: {error}. Check --encoding.") from error
+            raise BadFileError(f"It is not {self._encoding}: {error}. Check --encoding.") from error
 
-    def _decode(self, block: bytes) -> list[Any]:
+    def _lines(self, block: bytes) -> list[Any]:
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        lines = BytesIO(block).readlines()
         if b"\xef" in block:
             # Files that were joined end to end have a byte order mark at each seam.
-            lines = [rest for line in lines if (rest := line.removeprefix(codecs.BOM_UTF8))]
+            block = block.replace(codecs.BOM_UTF8, b"")
         if self._keeps_bytes and self.encodings == {"utf-8"} and len(block) < limits.RECORD_SIZE:
-            return lines
-        try:
-            decoded = [line.decode() for line in lines]
-        except UnicodeDecodeError:
-            return list(map(self.decode_line, lines))
-        if not self._encoding and not block.isascii():
-            self.encodings.add("utf-8")
-        return decoded
+            return BytesIO(block).readlines()
+        return self.decoded(block)
 
-    def decode_line(self, line: bytes) -> str:
-        """Line by line, so that neither damage nor an appended file spoils the rest."""
-        encoding = "utf-8" if _is_mostly_utf8(line) else self._code_page
-        if not line.isascii():
-            self.encodings.add(encoding)
-        return line.decode(encoding, "replace")
+    def decoded(self, block: bytes) -> list[str]:
+        """Its lines. Each block is judged by itself, since files that were joined may differ."""
+        # A sample of one byte leaves the choice to validity alone.
+        match = _best(block, ["utf_8", self._code_page], sample=1)
+        is_utf8 = match is not None and match.encoding == "utf_8"
+        if not (self._encoding or block.isascii()):
+            self.encodings.add("utf-8" if is_utf8 else self._code_page)
+        *lines, last = (str(match) if is_utf8 else _sloppily(block, self._code_page)).split("\n")
+        lines = [f"{line}\n" for line in lines] + [last] * bool(last)
+        return lines if is_utf8 else list(map(restored, lines))
 
 
-def _is_mostly_utf8(line: bytes) -> bool:
-    if line.decode(errors="ignore").isascii():
-        return False
-    signs = len(_UTF8_SIGN.findall(line))
-    return bool(signs) and 4 * signs >= len(_DAMAGE.findall(line.decode(errors="surrogateescape")))
+def _best(data: bytes, encodings: list[str], sample: int) -> CharsetMatch | None:
+    return from_bytes(
+        data, 1, sample, threshold=1, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
 
 
-def _wide_encoding(sample: bytes) -> str | None:
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if sample.count(0) * 3 <= len(sample):
-        return None
-    from charset_normalizer import from_bytes
+def _sloppily(block: bytes, code_page: str) -> str:
+    """Every byte becomes a character, so that ftfy can restore whatever part was UTF-8."""
+    import ftfy.bad_codecs  # noqa: F401
 
-    match = from_bytes(sample, cp_isolation=["utf_16_le", "utf_16_be"], threshold=1).best()
-    return match.encoding.replace("_", "-") if match else None
+    return block.decode(f"sloppy-{code_page}")
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -3,7 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import dropwhile
 from pathlib import Path, PurePosixPath
+
+from rootdex.indexer.readers.columns import fold, listed_words
 
 _NOT_ARTICLES = re.compile(
     r"\.(jpe?g|png|gif|webp|svg|ico|bmp|tiff?|avif|mp[34]|webm|css|js|woff2?|ttf|db|ini|lnk|bak)$"
@@ -12,6 +16,7 @@ _NOT_ARTICLES = re.compile(
 )
 # Browsers put a saved page's pictures and frames in a folder with such an ending.
 _PAGE_PARTS = ("_files", "_dosyalar", "_fitxategiak", "_archivos")
+_HOLDERS = listed_words("holders")
 _YEAR = re.compile(r"(19|20)\d\d(\D?\d\d){0,2}")
 
 
@@ -73,12 +78,17 @@ def are_categories(paths: list[Path]) -> bool:
     homes = {home.resolve() for home in folders or {path.parent for path in paths}}
     if len(homes) < 2 or len({home.parent for home in homes}) > 1:
         return False
+    siblings = (each for each in next(iter(homes)).parent.iterdir() if not is_hidden(each.name))
+    with suppress(OSError):
+        if folders and homes == {each.resolve() for each in siblings if each.is_dir()}:
+            return True
     return not any("/" in inner for folder in folders for _, inner in walk(folder))
 
 
 def folder_category(path: PurePosixPath) -> str | None:
-    """The nearest folder that is not part of a date, as in `spor/2024/05/1.txt`."""
+    """Its folders as a path, less a date and such holders as in `train/spor/2024/05/1.txt`."""
     names = path.parts[:-1]
     if any(map(_YEAR.fullmatch, names)):
         names = tuple(name for name in names if not (name.isdigit() or _YEAR.fullmatch(name)))
-    return names[-1] if names else None
+    parents = dropwhile(lambda name: fold(name) in _HOLDERS, names[:-1])
+    return "/".join([*parents, *names[-1:]]) or None

@@ -22,3 +22,6 @@ UNPACKED_ALLOWANCE = 16 * MEGABYTE
 # A workbook is loaded whole, with a slot for every cell between its outermost ones.
 WORKBOOK_SIZE = 1024 * MEGABYTE
 SHEET_CELLS = 10_000_000
+EXPORT_SIZE = 512 * MEGABYTE
+# In characters: how far two copies of a story may lie apart and still pool their labels.
+COPIES_APART = 100_000_000

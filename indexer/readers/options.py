@@ -24,6 +24,10 @@ class ReadOptions:
     """Give every record, with no check of ids, and those without text too."""
     id_prefix: str | None = None
     """Put before each id that a file gives, to keep it apart from another file's."""
+    summary_column: str | None = None
+    tags_column: str | None = None
+    unpublished: bool = False
+    """Give drafts, private posts and the like too."""
 
 
 @dataclass(frozen=True)

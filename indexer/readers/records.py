@@ -1,7 +1,8 @@
 """What the reader of a format gives: records, whose columns have no meaning yet."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.readers import limits
@@ -23,6 +24,22 @@ class Record:
     raw: str | None = None
     """The text of a record that has a fault and no fields."""
     sheet: str = ""
+    spent: Mapping[str, Any] | None = None
+    """The columns that a format's mapping made `fields` from. An option may still name one."""
+    unpublished: str = ""
+    """Why it is left out, such as `draft` or `attachment`."""
+    withdrawal: Literal["", "for now", "final"] = ""
+    """Set where it is only a notice that its story is withdrawn."""
+    is_revision: bool = False
+    """It may follow an earlier version in its own file."""
+    guessed_category: bool = False
+
+
+def mapped(fields: dict[str, Any], columns: Mapping[str, Any], spent: Container[str]) -> Record:
+    """The fields that have a value, and the columns that did not go into them."""
+    kept = {name: value for name, value in columns.items() if name not in spent}
+    given = {name: value for name, value in fields.items() if value or name == "text"}
+    return Record(None, kept | given, spent=columns)
 
 
 class BadRecordError(RootdexError):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.indexer.article import Article
+from rootdex.indexer.article import Article, Withdrawal
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.readers.options import ReadOptions, Rejection
 from rootdex.indexer.readers.reading import Reading
@@ -19,6 +19,10 @@ from rootdex.indexer.readers.rejects_file import RejectsFile
 
 _REJECTIONS_SHOWN = 10
 _ARTICLES_SHOWN = 3
+_UNUSED = {
+    "date": "holds dates, and is only kept. If articles are of that date, give --date-column.",
+    "text": "holds long text, and is kept but not searched. To search it, give --summary-column.",
+}
 
 
 class Preview(TypedDict):
@@ -26,6 +30,8 @@ class Preview(TypedDict):
     articles: int
     rejected: int
     repeats: int
+    withdrawals: int
+    unpublished: dict[str, int]
     first_articles: list[dict[str, Any]]
     categories: dict[str, int]
     without_category: int
@@ -45,9 +51,9 @@ class TrackedReading(Iterator[Article]):
         self.rejected = 0
         self._paths, self._options, self._note = paths, options, progress.note
         self._saved = RejectsFile(rejects) if save else None
-        self._reading = Reading(paths, options, self._report)
+        self._reading = Reading(options, self._report)
         self.summary = self._reading.summary
-        self._articles = iter(self._reading)
+        self._articles = self._reading.of_files(paths)
         self._refused: dict[str, str] = {}
         self._piped: BufferedRandom | None = None
         # The cluster may refuse an article long after it was read. Files can be read again to
@@ -59,7 +65,7 @@ class TrackedReading(Iterator[Article]):
     def __next__(self) -> Article:
         article = next(self._articles)
         if self._piped:
-            pickle.dump((article.id, self._reading.rejection("")), self._piped)
+            pickle.dump((article.id, self._reading.place()), self._piped)
         return article
 
     def reject(self, article_id: str, reason: str) -> None:
@@ -82,7 +88,13 @@ class TrackedReading(Iterator[Article]):
             self._saved.close()
         summary = self.summary
         if summary.repeats:
-            self._note(f"Exact repeats, read only once: {summary.repeats:,}.")
+            self._note(f"Repeats, read only once: {summary.repeats:,}.")
+        if summary.unpublished:
+            self._note(f"Left out as not published articles: {_counted(summary.unpublished)}.")
+        if summary.no_category_marks:
+            self._note(f"Read as no category: {_counted(summary.no_category_marks)}.")
+        for name, holds in list(summary.unused_columns.items())[:_REJECTIONS_SHOWN]:
+            self._note(f"The column {name[:60]!r} {_UNUSED[holds]}")
         if summary.skipped:
             self._note(
                 f"Skipped as not articles: {summary.skipped:,}, such as {summary.first_skipped}."
@@ -98,9 +110,9 @@ class TrackedReading(Iterator[Article]):
             while self._piped.peek(1):
                 yield pickle.load(self._piped)
         elif "-" not in map(str, self._paths):
-            reading = Reading(self._paths, self._options, lambda rejection: None)
-            for article in reading:
-                yield article.id, reading.rejection("")
+            reading = Reading(self._options, lambda rejection: None)
+            for article in reading.of_files(self._paths):
+                yield article.id, reading.place()
 
     def _report(self, rejection: Rejection) -> None:
         self.rejected += 1
@@ -112,9 +124,14 @@ class TrackedReading(Iterator[Article]):
             self._saved.add(rejection)
 
 
+def _counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{name[:40]} ({count:,})" for name, count in counts.most_common(20))
+
+
 def _as_record(article: Article) -> dict[str, Any]:
     fields = asdict(article)
     fields["category"] = fields.pop("categories")
+    del fields["guessed_category"]
     return {**fields.pop("extra"), **{name: value for name, value in fields.items() if value}}
 
 
@@ -125,6 +142,8 @@ def preview(paths: Sequence[str | Path], options: ReadOptions, progress: Progres
     unlabelled = 0
     with closing(TrackedReading(paths, options, progress, save=False)) as articles:
         for article in articles:
+            if isinstance(article, Withdrawal):
+                continue
             counts.update(article.categories)
             unlabelled += not article.categories
             if len(first) < _ARTICLES_SHOWN:
@@ -134,6 +153,8 @@ def preview(paths: Sequence[str | Path], options: ReadOptions, progress: Progres
         "articles": articles.summary.articles,
         "rejected": articles.rejected,
         "repeats": articles.summary.repeats,
+        "withdrawals": articles.summary.withdrawals,
+        "unpublished": dict(articles.summary.unpublished),
         "first_articles": first,
         "categories": dict(counts.most_common()),
         "without_category": unlabelled,

@@ -5,9 +5,9 @@ import math
 import re
 import unicodedata
 import warnings
+from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from rootdex.indexer.exact_json import exact_float
@@ -19,7 +19,7 @@ _NOTHING = {"", "-", "nan", "NaN", "NaT", "null", "NULL", "None", "\\N", "n/a", 
 # Where MongoDB, WordPress and others put a value that they wrap in an object.
 _WRAPPERS = ("$oid", "$date", "$numberLong", "rendered", "name", "term", "label", "title")
 _LONGEST_INTEGER = 10**900  # the engine's parser stops at 1,000 digits
-_WHOLE_NUMBER = re.compile(r"\d+\.0")
+_WHOLE_NUMBER = re.compile(r"-?\d+\.0")
 
 
 def json_value(value: Any, depth: int = 1) -> Any:
@@ -46,7 +46,19 @@ def json_value(value: Any, depth: int = 1) -> Any:
         return (
             json_value(float(value)) if isinstance(exact_float(str(value)), float) else str(value)
         )
-    return str(value)
+    return json_value(value.tolist(), depth) if hasattr(value, "tolist") else str(value)
+
+
+def at_path(fields: Mapping[str, Any], path: str) -> Any:
+    """The value at a dotted path. Through a list, it is the list of each item's."""
+    if path in fields:
+        return fields[path]
+    name, _, rest = path.partition(".")
+    inner = fields.get(name)
+    if isinstance(inner, list):
+        found = (at_path(each, rest) for each in inner if isinstance(each, dict))
+        return [value for value in found if value is not None]
+    return at_path(inner, rest) if isinstance(inner, dict) else None
 
 
 def as_text(value: Any, role: str) -> str:
@@ -80,14 +92,7 @@ def as_label(value: Any, role: str) -> str:
 
 
 def as_categories(value: Any) -> tuple[str, ...]:
-    if type(value) is str and len(value) <= limits.CATEGORY_CHARACTERS:
-        return _remembered(value)
-    return _categories(value)
-
-
-def _categories(value: Any) -> tuple[str, ...]:
-    if isinstance(value, str):
-        value = _written_list(value.strip())
+    value = _written_list(value.strip()) if isinstance(value, str) else json_value(value)
     items = value if isinstance(value, list | tuple) else [value]
     labels = (unicodedata.normalize("NFC", as_label(item, "category")) for item in items)
     categories = tuple(dict.fromkeys(filter(None, labels)))
@@ -99,9 +104,6 @@ def _categories(value: Any) -> tuple[str, ...]:
             "Shorten it, or name the right column with --category-column."
         )
     return categories
-
-
-_remembered = lru_cache(maxsize=4096)(_categories)
 
 
 def _written_list(cell: str) -> Any:

@@ -8,7 +8,8 @@ from uuid import uuid4
 
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
-from rootdex.indexer.article import Article
+from rootdex.indexer import exact_json
+from rootdex.indexer.article import Article, Withdrawal
 from rootdex.indexer.cluster import Action, BulkResult, NotFound, scroll
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.model_store import now
@@ -55,12 +56,24 @@ class History:
                 known.update(each["key"] for each in reply["aggregations"]["found"]["buckets"])
         return known
 
-    def withdraw(self, ids: Iterable[str]) -> None:
-        self.write(Action("index", self._key("withdrawn", each), {"at": now()}) for each in ids)
+    def withdraw(self, notices: Iterable[Withdrawal]) -> None:
+        def action(notice: Withdrawal) -> Action:
+            until = (
+                None if notice.is_final else exact_json.dumps([notice.date, notice.extra]).decode()
+            )
+            return Action("index", self._key("withdrawn", notice.id), {"at": now(), "until": until})
 
-    def withdrawn(self, ids: Collection[str]) -> set[str]:
-        found = self._side.get([self._key("withdrawn", each) for each in ids])
-        return {each for each in ids if self._key("withdrawn", each) in found}
+        self.write(map(action, notices))
+
+    def withdrawn(self, ids: Collection[str]) -> dict[str, Withdrawal]:
+        keys, notices = {self._key("withdrawn", each): each for each in ids}, {}
+        for key, hit in self._side.get(list(keys)).items():
+            until = hit["_source"].get("until")
+            date, extra = exact_json.loads(until) if until else (None, {})
+            notices[keys[key]] = Withdrawal(
+                keys[key], "", date=date, extra=extra, is_final=not until
+            )
+        return notices
 
     def forget(self, kind: str, ids: Collection[str]) -> None:
         """`kind` is `withdrawn` or `corrections`."""

@@ -9,6 +9,7 @@ from rootdex.indexer import exact_json
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.columns import USUAL_NAMES, fold
 from rootdex.indexer.readers.decoding import Text
+from rootdex.indexer.readers.formats.bulk import without_actions
 from rootdex.indexer.readers.records import TOO_DEEP, TOO_LARGE, BadFileError, Record
 from rootdex.indexer.readers.sources import Source
 
@@ -18,21 +19,29 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _COMMENT = ("#", "//", "```")
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]+|(?:#|//)[^\n]*\n|```\w*)*+")
 _BETWEEN_WRAPPED = re.compile(r"[\s,]*")
+PREAMBLE = r"(?:\s|(?:#|//|```)[^\n]*\n)*+"
+_STRING = r'"(?:[^"\\]|\\.)*+"'
 _WRAPPER = re.compile(
-    r'\s*\{[^\[]{0,4000}?(?<!\\)"(?:articles|items|data|results|records|rows|docs|documents|posts'
-    r'|entries|hits|news|haberler|albisteak)"\s*:\s*\[(?=\s*\{)',
+    rf'{PREAMBLE}\{{(?:{_STRING}|[^\["]|\[[^\[\]]{{0,2000}}+\]){{0,2000}}?"(?:articles|items|data'
+    r'|results|records|rows|docs|documents|posts|entries|hits|news|haberler|albisteak)"'
+    r"\s*:\s*\[(?=\s*\{)",
     re.IGNORECASE,
 )
 _KEY = re.compile(r'"([^"]+)"\s*:\s*"')
+_BODIES = set(USUAL_NAMES["text"]) - set(USUAL_NAMES["summary"])
+_OF_AN_ARTICLE = {*USUAL_NAMES["text"], *USUAL_NAMES["title"], "contenthtml", "contenttext"}
 _OPENING = re.compile(r'\{\s*"[^"\n]{0,100}"')
 _NO_OBJECT = 'It is not a JSON object. Write it as {"text": "..."}.'
 _WINDOW = 1 << 16
+_WRAPPER_START = 8000
 
 
 def is_json_document(text: Text, named_json_lines: bool) -> bool:
     """As opposed to JSON Lines."""
     first = text.head(1)[0].strip()
-    if first == "{" or first.startswith("[") or _wrapper(first):
+    if first == "{" or first.startswith("["):
+        return True
+    if _wrapper(first) and not (first.endswith("}") and text.head(2)[1:]):
         return True
     if first.endswith("}") or named_json_lines:
         return False
@@ -40,6 +49,10 @@ def is_json_document(text: Text, named_json_lines: bool) -> bool:
 
 
 def read_json_lines(source: Source) -> Iterator[Record]:
+    return without_actions(_each_line(source))
+
+
+def _each_line(source: Source) -> Iterator[Record]:
     for number, line in enumerate(source.text.lines_for_parser(), 1):
         if line is None:
             yield Record(number, {}, TOO_LARGE)
@@ -53,7 +66,7 @@ def read_json_lines(source: Source) -> Iterator[Record]:
         if type(value) is dict:
             yield _record(number, value)
         else:
-            text = line if isinstance(line, str) else source.text.decode_line(line)
+            text = line if isinstance(line, str) else source.text.decoded(line)[0]
             yield from _irregular_line(number, text.strip())
 
 
@@ -75,6 +88,10 @@ def _irregular_line(number: int, line: str) -> Iterator[Record]:
 
 
 def read_json(source: Source) -> Iterator[Record]:
+    return without_actions(_each_value(source))
+
+
+def _each_value(source: Source) -> Iterator[Record]:
     window = _Window(source.text.pieces())
     window.fill(_WINDOW)
     wrapper = _wrapper(window.text)
@@ -171,9 +188,15 @@ def _skip_record(window: _Window) -> str:
 
 def _wrapper(start: str) -> re.Match[str] | None:
     """The start of `{"status": "ok", "articles": [`, unless that object is an article itself."""
-    match = _WRAPPER.match(start)
-    keys = map(fold, _KEY.findall(match[0])) if match else ()
-    return None if any(key in USUAL_NAMES["text"] for key in keys) else match
+    if not (match := _WRAPPER.match(start, 0, _WRAPPER_START)):
+        return None
+    own, inner = (
+        set(map(fold, _KEY.findall(part))) for part in (match[0], start[match.end() :][:4000])
+    )
+    # A site describes itself and lists its authors, but so does an article with a list in it.
+    is_doubtful = "[" in match[0][:-1] or not own.isdisjoint(USUAL_NAMES["summary"])
+    is_article = own & _BODIES or (is_doubtful and inner.isdisjoint(_OF_AN_ARTICLE))
+    return None if is_article else match
 
 
 def _decode(text: str, at: int) -> tuple[Any, int]:

@@ -60,7 +60,7 @@ def read_page(source: Source) -> Iterator[Record]:
         "author": page.author,
         "file": "/".join(source.path.parts),
     }
-    yield Record(None, fields)
+    yield Record(None, fields, guessed_category=True)
 
 
 def _url_section(url: str | None) -> str | None:

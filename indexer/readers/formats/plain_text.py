@@ -11,7 +11,7 @@ from rootdex.indexer.readers.sources import Source
 
 # A short first line that ends no sentence, above one that does not carry it on.
 _HEADLINE = re.compile(r"([^\n]{0,149}[^\s.,;:-])[ \t]*\n\s*(\S)")
-_LABEL = re.compile(r"__label__(\S*)(?:\s+,(?=\s))?\s*")
+_LABEL = re.compile(r"__label__(\S*?)(?:[,;:]{0,3}(?:\s+,(?=\s))?(?:\s+|$)|[,;]?(?=__label__))")
 
 
 def read_text(source: Source) -> Iterator[Record]:

@@ -70,7 +70,7 @@ def test_one_line_from_a_pipe_imports_nothing_heavy(line):
     script = (
         "import sys; from rootdex.indexer.readers import read_articles;"
         "print(*[article.text for article in read_articles(['-'])]);"
-        "heavy = {'numpy', 'pyarrow', 'lxml', 'feedparser', 'charset_normalizer'};"
+        "heavy = {'numpy', 'pyarrow', 'lxml', 'ftfy'};"
         "assert heavy.isdisjoint(sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", script], input=line, text=True)

@@ -94,7 +94,7 @@ def test_packing_depth_is_limited(sift):
         ("a.docx", zipped({"[Content_Types].xml": "<Types/>"}), "workbook"),
         ("a.xz", b"\xfd7zXZ\0", "Unpack it first"),
         ("a.bin", bytes(range(256)) * 9, "not text"),
-        ("a.xml", "<?xml version='1.0'?><urlset/>", "not RSS"),
+        ("a.xml", "<?xml version='1.0'?><urlset/>", "unknown kind"),
         ("a.parquet", "PAR1 and no more", "Parquet"),
     ],
 )

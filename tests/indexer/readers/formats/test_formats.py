@@ -26,7 +26,7 @@ xmlns:content="http://purl.org/rss/1.0/modules/content/">
 <item><title>Gol &amp; sevinç</title><link>https://g.example/1?a=1&b=2</link>
 <guid isPermaLink="false">7</guid>
 <pubDate>Thu, 03 Jul 2025 10:00:00 +0300</pubDate><category>spor</category>
-<description>Kısa</description>
+<description>Güzel…</description>
 <content:encoded><![CDATA[
 <p>G&uuml;zel <b>gol</b></p><item><p>Son</p><script>x()</script>]]></content:encoded>
 </item></channel></rss>"""
@@ -124,8 +124,8 @@ def test_a_cut_feed_is_reported(sift):
 def test_a_feed_cannot_pull_in_a_file(read, save):
     secret = save("secret.txt", "gizli")
     doctype = f'<!DOCTYPE rss [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
-    [article] = read("a.xml", f"{doctype}<rss><item><title>a &x;</title></item></rss>")
-    assert "gizli" not in article.title
+    with pytest.raises(RootdexError, match="defines XML entities"):
+        read("a.xml", f"{doctype}<rss><item><title>a &x;</title></item></rss>")
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,12 @@ def test_limits(sift, form, value, reason):
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(st.text(), min_size=1), st.sampled_from([None, 0, 2]), st.booleans())
+# Less the letters that show a text to be garbled.
+@given(
+    st.lists(st.text(st.characters(codec="utf-8", exclude_characters="ÃÄÅÂâðýþÐÝÞ")), min_size=1),
+    st.sampled_from([None, 0, 2]),
+    st.booleans(),
+)
 def test_any_array_reads_back(read, texts, indent, escaped):
     records = [
         {"id": number, "text": text, "tags": [True, 1.5]} for number, text in enumerate(texts)
