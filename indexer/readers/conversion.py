@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rootdex.analysis.text.markup import strip_markup
 from rootdex.indexer.article import Article, Withdrawal, article_id
-from rootdex.indexer.readers import columns, dates, limits, unused
+from rootdex.indexer.readers import columns, limits, unused
+from rootdex.indexer.readers.date_order import FileDates
 from rootdex.indexer.readers.garbled import repaired
 from rootdex.indexer.readers.labels import Labels
+from rootdex.indexer.readers.leads import with_lead
 from rootdex.indexer.readers.options import ReadOptions
+from rootdex.indexer.readers.own_export import exported, is_export
 from rootdex.indexer.readers.publication import unpublished_status
 from rootdex.indexer.readers.records import (
     TOO_WIDE,
@@ -25,14 +27,10 @@ from rootdex.indexer.readers.values import as_categories, as_label, as_text, at_
 
 _RECORDS_FOR_COLUMNS = 100
 # A file in date order may go twelve days without showing which number is the day.
-_RECORDS_FOR_DATES = 50_000
+_RECORDS_AHEAD = 50_000
 _CHARACTERS_AHEAD = 32 * limits.MEGABYTE
-_EXPORTED = {
-    "id", "title", "text", "date", "url", "category", "corrected_at", "predicted_category", "topic",
-}  # fmt: skip
 _STATUS_NAMES = columns.listed_words("status")
 _KEPT_TOO = ("summary", "tags")
-_LEAD_START = 100
 _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "iturria", "tags"}
 
 
@@ -63,12 +61,11 @@ class Conversion:
         self._named = [name for name in named if name != columns.NO_COLUMN]
         self._records = map(self._prepared, records)
         self._labels = Labels(self._category_cells, marks)
+        self._dates = FileDates(options, lambda: self._upcoming(_RECORDS_AHEAD))
         self._unexamined = _RECORDS_FOR_COLUMNS
         self._likely_date: str | None = None
         self._ahead: deque[Record] = deque()
         self._layouts: dict[tuple[str, ...], Layout] = {}
-        self._orders = {options.date_order} if options.date_order else set(dates.ORDERS)
-        self._scanned_dates = bool(options.date_order)
 
     def records(self) -> Iterator[Record]:
         self._check_columns()
@@ -81,7 +78,7 @@ class Conversion:
 
     def unpublished(self, record: Record) -> str:
         """Why the record is to be left out, if it is."""
-        if self._options.unpublished or record.withdrawal:
+        if self._options.unpublished or self._options.keep_repeats or record.withdrawal:
             return ""
         if record.unpublished or record.fault:
             return record.unpublished
@@ -96,12 +93,14 @@ class Conversion:
             raise BadRecordError(record.fault)
         fields, lenient = record.fields, self._options.keep_repeats
         layout = self._layout(fields)
-        if layout.is_export and (article := _exported(fields, layout, self._options.id_prefix)):
+        if layout.is_export and (
+            article := exported(fields, layout.others, self._options.id_prefix)
+        ):
             self.has_id = True
             return article
         values = {role: fields[name] for role, name in layout.roles.items()}
         body, title = as_text(values.get("text", ""), "text"), values.get("title", "")
-        text = _with_lead(values["summary"], body) if "summary" in values else body
+        text = with_lead(values["summary"], body) if "summary" in values else body
         title = as_text(title, "title").strip()
         if len(text) + len(title) > limits.ARTICLE_CHARACTERS:
             raise BadRecordError(
@@ -138,12 +137,14 @@ class Conversion:
             self._unexamined -= 1
             self._examine({name: fields[name] for name in layout.others}, layout, text)
         if self._likely_date in fields and not article.date:
-            with suppress(BadRecordError):
-                article.date = self._date(fields[self._likely_date], self._likely_date)
+            try:
+                article.date = self._dates.read(fields[self._likely_date], self._likely_date)
+            except BadRecordError:  # a guess is no ground to reject the record
+                self.unused[self._likely_date] = "date"
         return article
 
     def _prepared(self, record: Record) -> Record:
-        if not ("topic" in record.fields and record.fields.keys() >= _EXPORTED):
+        if not is_export(record.fields):
             record.fields = repaired(record.fields, self._options.language)
         record = reshaped(record)
         for name in self._named:
@@ -164,7 +165,7 @@ class Conversion:
 
     def _category_cells(self) -> Iterator[Any]:
         """Of the next records. `classify` has no use for them."""
-        for fields in () if self._options.keep_repeats else self._upcoming(_RECORDS_FOR_DATES):
+        for fields in () if self._options.keep_repeats else self._upcoming(_RECORDS_AHEAD):
             with suppress(BadRecordError):
                 yield fields.get(self._layout(fields).roles.get("category", ""))
 
@@ -190,7 +191,7 @@ class Conversion:
             [name for name in names if name not in spent],
             dated,
             [name for name in names if columns.fold(name) in _STATUS_NAMES],
-            set(names) >= _EXPORTED and not columns.named_columns(self._options),
+            is_export(fields) and not columns.named_columns(self._options),
         )
         # Records that each have keys of their own must not fill the memory.
         if len(self._layouts) < 256:
@@ -249,63 +250,13 @@ class Conversion:
 
     def _set_date(self, article: Article, role: str, column: str, value: Any) -> None:
         try:
-            setattr(article, role, self._date(value, column))
+            setattr(article, role, self._dates.read(value, column))
         except BadRecordError:
             # `data` is Basque for date, but in an English file it may hold anything.
             is_guess = columns.fold(column) == "data" and not self._options.date_column
-            if not (self._options.keep_repeats or (is_guess and not self._readings(value))):
+            if not (self._options.keep_repeats or (is_guess and not self._dates.readings(value))):
                 raise
             article.extra[column] = json_value(value)
-
-    def _readings(self, value: Any) -> dict[str, str | None]:
-        with suppress(BadRecordError):
-            written = as_label(value, "date")
-            return dates.readings(written, self._options.language) if written else {"": None}
-        return {}
-
-    def _date(self, value: Any, column: str) -> str | None:
-        readings = self._readings(value)
-        if "" in readings:
-            return readings[""]
-        shown = repr(str(value)[:60])
-        if self._options.date_order:
-            readings = {order: day for order, day in readings.items() if order in self._orders}
-        if not readings:
-            raise BadRecordError(
-                f"The date {shown} cannot be read. Write it as 2025-07-23, check any --date-order, "
-                f"or give --date-column {columns.NO_COLUMN}."
-            )
-        if not self._options.date_order:
-            self._orders &= set(readings)
-        if len(set(readings.values())) > 1 and not self._scanned_dates:
-            self._scanned_dates = True
-            for fields in self._upcoming(_RECORDS_FOR_DATES):
-                if (later := self._readings(fields.get(column))) and "" not in later:
-                    self._orders &= set(later)
-        meanings = {readings[order] for order in self._orders or readings}
-        if len(meanings) > 1:
-            raise BadRecordError(
-                f"The date {shown} could be {' or '.join(sorted(map(str, meanings)))}. "
-                f"Give --date-order {' or '.join(readings)}."
-            )
-        return meanings.pop()
-
-
-def _exported(fields: dict[str, Any], layout: Layout, id_prefix: str | None) -> Article | None:
-    """A record of rootdex's own export is taken as it is, since another client may have stored
-    what no reader would: no text, or a date that is none. None if a program has reshaped it."""
-    labels = fields["category"]
-    labels = [] if labels is None else labels if isinstance(labels, list) else [labels]
-    texts = [fields["id"], fields["title"], fields["text"], *labels]
-    date, url, corrected_at = optional = [fields[name] for name in ("date", "url", "corrected_at")]
-    texts += [value for value in optional if value is not None]
-    if not (fields["id"] and all(isinstance(each, str) for each in texts)) or "" in optional:
-        return None
-    extra = {name: json_value(fields[name]) for name in layout.others}
-    identifier = (id_prefix or "") + fields["id"]
-    return Article(
-        identifier, fields["text"], fields["title"], tuple(labels), date, url, corrected_at, extra
-    )
 
 
 def _is_usable(record: Record) -> bool:
@@ -328,19 +279,6 @@ def _named_value(record: Record, name: str) -> Any:
         alike = (value for key, value in record.spent.items() if columns.fold(key) == wanted)
         return next(alike, at_path(record.spent, name))
     return found
-
-
-def _with_lead(summary: Any, body: str) -> str:
-    """Many systems cut the summary from the body's own start, and it is then not added."""
-    lead = summary.strip() if type(summary) is str and as_label(summary, "summary") else ""
-    start = _squeezed(lead).rstrip("[]….")[:_LEAD_START]
-    if not start or lead in body or start in _squeezed(body):
-        return body
-    return f"{lead}\n{body}".rstrip()
-
-
-def _squeezed(text: str) -> str:
-    return "".join(strip_markup(text).split())
 
 
 def own_columns(options: ReadOptions) -> ReadOptions:

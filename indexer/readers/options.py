@@ -21,7 +21,7 @@ class ReadOptions:
     date_order: str | None = None
     """`dmy` or `mdy`, for dates such as 01/02/2024."""
     keep_repeats: bool = False
-    """Give every record, with no check of ids, and those without text too."""
+    """Give every record, with no check of ids, even one that is unpublished or has no text."""
     id_prefix: str | None = None
     """Put before each id that a file gives, to keep it apart from another file's."""
     summary_column: str | None = None

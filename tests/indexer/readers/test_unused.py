@@ -65,3 +65,9 @@ def test_an_option_that_fits_no_file_is_refused(save):
         with pytest.raises(RootdexError, match="--title-column does not apply"):
             list(read_articles(paths, options))
     assert len(list(read_articles([text, save("a.csv", "ad,metin\nx,y\n")], options))) == 2
+
+
+def test_a_guessed_date_that_is_ambiguous_is_named(save):
+    path = save("a.csv", "metin,eklenme\nKar,01/02/2025\n")
+    assert preview([path], ReadOptions(), notes := Notes())["articles"] == 1
+    assert "'eklenme' holds dates" in notes[0]

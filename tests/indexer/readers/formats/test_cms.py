@@ -188,3 +188,4 @@ def test_a_status_column_in_any_table(read):
     assert [each.text for each in read("a.csv", table)] == ["Bir", "Üç"]
     with pytest.raises(RootdexError, match="give --unpublished"):
         read("a.csv", "text,status\nBir,draft\n")
+    assert len(read("a.csv", table, keep_repeats=True)) == 3
