@@ -109,7 +109,7 @@ def index(
     settings = [_settings(training, word_lists, code) for code in languages]
     reports = {}
     with ExitStack() as stack:
-        articles = stack.enter_context(inputs.read(paths, languages[0]))
+        articles = stack.enter_context(inputs.read(paths, languages[0], take_downs=True))
         parts: Mapping[str, Iterable[Article]] = {languages[0]: articles}
         if len(archives) > 1:
             parts = stack.enter_context(split_by_language(articles, languages, language_column))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -67,10 +67,14 @@ class InputOptions:
 
     @contextmanager
     def read(
-        self, paths: Sequence[str | Path], language: str | None, keep_repeats: bool = False
+        self,
+        paths: Sequence[str | Path],
+        language: str | None,
+        keep_repeats: bool = False,
+        take_downs: bool = False,
     ) -> Iterator["TrackedReading"]:
         """Do the command's work in the block. Leaving it exits with 3 if anything was rejected."""
-        options = self._read_options(language, keep_repeats)
+        options = replace(self._read_options(language, keep_repeats), take_downs=take_downs)
         articles = readers.TrackedReading(paths, options, TerminalProgress(), rejects=self.rejects)
         with closing(articles):
             yield articles

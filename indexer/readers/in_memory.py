@@ -33,7 +33,7 @@ def as_articles(given: Any, language: str) -> Iterator[Article]:
     if isinstance(first, Article):
         yield from map(_checked, rows)
     elif isinstance(first, str | os.PathLike):
-        yield from read_articles(list(map(str, rows)), ReadOptions(language))
+        yield from read_articles(list(map(str, rows)), ReadOptions(language, take_downs=True))
     else:
         yield from read_records(rows, ReadOptions(language))
 

@@ -28,6 +28,8 @@ class ReadOptions:
     tags_column: str | None = None
     unpublished: bool = False
     """Give drafts, private posts and the like too."""
+    take_downs: bool = False
+    """Give a `Withdrawal` for each post that may have been published and then taken down."""
 
 
 @dataclass(frozen=True)

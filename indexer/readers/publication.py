@@ -13,6 +13,7 @@ _WORDPRESS_TYPES = re.compile(
     "page|attachment|revision|nav_menu_item|custom_css|customize_changeset|oembed_cache"
     "|user_request|wp_.*"
 )
+_TAKEN_DOWN = ("draft", "pending", "private", "trash", "password-protected")
 _JOOMLA_STATES = {"0": "unpublished", "-2": "trash"}
 _JOOMLA_REGISTERED = 2
 """The last access level that is for readers."""
@@ -30,6 +31,14 @@ def wordpress_status(status: str, kind: str, password: str, url: str) -> str:
     if status not in ("", "publish"):
         return status
     return "password-protected" if password else ""
+
+
+def mark_status(record: Record, reason: str) -> Record:
+    """For a system that notes the time of every change of status, but for a scheduled one."""
+    record.unpublished = reason
+    is_dated = bool(dates.readings(str(record.fields.get("updated")), None).get(""))
+    record.may_be_taken_down = is_dated and reason in _TAKEN_DOWN
+    return record
 
 
 def joomla_status(state: str, access: str, starts: str) -> str:

@@ -194,7 +194,9 @@ class Reading:
             try:
                 if reason := conversion.unpublished(record):
                     summary.unpublished[reason] += 1
-                    continue
+                    if record.fault or not (record.may_be_taken_down and self._options.take_downs):
+                        continue
+                    record.withdrawal = "for now"
                 found = Found(conversion.article(record), self._file, record)
                 if not (answers_each or self._copies.add(found, conversion.has_id)):
                     summary.repeats += 1

@@ -30,6 +30,8 @@ class Record:
     """Why it is left out, such as `draft` or `attachment`."""
     withdrawal: Literal["", "for now", "final"] = ""
     """Set where it is only a notice that its story is withdrawn."""
+    may_be_taken_down: bool = False
+    """It is unpublished, but may have been published before its time of `updated`."""
     is_revision: bool = False
     """It may follow an earlier version in its own file."""
     guessed_category: bool = False

@@ -7,6 +7,7 @@ from typing import Any
 from rootdex.indexer import exact_json
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.plain import plain_text
+from rootdex.indexer.readers.publication import mark_status
 from rootdex.indexer.readers.records import BadFileError, Record, mapped
 from rootdex.indexer.readers.sources import Source
 
@@ -61,7 +62,7 @@ def _post(post: Row, tags: list[str], authors: list[str]) -> Record:
     record = mapped(fields, post, post)
     status = post.get("status", "published")
     is_page = post.get("type") == "page" or post.get("page")
-    record.unpublished = "page" if is_page else "" if status == "published" else str(status)
+    mark_status(record, "page" if is_page else "" if status == "published" else str(status))
     if not (text or "html" in post) and (post.get("lexical") or post.get("mobiledoc")):
         record.fault = _NO_HTML
     return record

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.formats.xml_items import Element, first, read_items, text_of, values
-from rootdex.indexer.readers.publication import wordpress_status
+from rootdex.indexer.readers.publication import mark_status, wordpress_status
 from rootdex.indexer.readers.records import Record, mapped
 from rootdex.indexer.readers.sources import Source
 
@@ -54,5 +54,4 @@ def _post(item: Element, paths: list[str]) -> Record:
     columns = {each.tag: each.text for each in item.iterchildren("*") if not len(each)}
     record = mapped(taxonomies | fields, columns, columns)
     status, kind = first(item, "wp_status"), first(item, "wp_post_type")
-    record.unpublished = wordpress_status(status, kind, first(item, "wp_post_password"), url)
-    return record
+    return mark_status(record, wordpress_status(status, kind, first(item, "wp_post_password"), url))

@@ -50,6 +50,25 @@ def test_a_kill_may_come_before_its_story(send):
     assert (report.withdrawn, texts) == (1, [])
 
 
+def site(status, day):
+    return f"""<rss xmlns:wp="http://wordpress.org/export/1.2/"><item><guid>g:1</guid>
+    <title>Köprü</title><content:encoded>Açıldı.</content:encoded><wp:status>{status}</wp:status>
+    <wp:post_modified>2025-02-0{day} 10:00:00</wp:post_modified></item></rss>"""
+
+
+def test_an_archive_follows_a_posts_status_and_never_goes_back(send):
+    steps = [
+        ("draft", 1, 0),
+        ("publish", 2, 1),
+        ("draft", 1, 1),
+        ("trash", 3, 0),
+        ("publish", 2, 0),
+    ]
+    for status, day, stored in [*steps, ("publish", 4, 1)]:
+        assert len(send(site(status, day))[1]) == stored
+    assert send(site("private", 5), site("publish", 4))[1] == []
+
+
 def feed(*sections):
     items = (
         f"<item><guid>g:{name}</guid><title>{FOOTBALL}</title><category>{name}</category></item>"
