@@ -114,8 +114,12 @@ def test_every_job_survives_a_fifth_of_its_requests_failing(cluster, cluster_url
 
 
 def test_a_first_index_killed_before_each_write_in_turn_ends_whole(
-    cluster, cluster_url, index_name
+    cluster, cluster_url, index_name, monkeypatch
 ):
+    monkeypatch.setattr("rootdex.indexer.jobs.upgrade._WATCH_SECONDS", 0.1)
+    monkeypatch.setattr("rootdex.indexer.jobs.rebuild.rebuild._GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(store, "_REBUILD_PATIENCE", 0.1)
+
     def killed_at(turn):
         turns = iter(range(turn, -1, -1))
         dying = Dying(cluster_url, lambda method, _: method in ("PUT", "POST") and not next(turns))
