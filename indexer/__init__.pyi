@@ -5,6 +5,7 @@ from .article import Article as Article, Withdrawal as Withdrawal
 from .counting import batches as batches, count_articles as count_articles
 from .jobs.by_language import split_by_language as split_by_language
 from .jobs.catalogue import ArchiveSummary as ArchiveSummary, list_archives as list_archives
+from .jobs.corrections import StaleEdit as StaleEdit, label_state as label_state
 from .jobs.doctor import Finding as Finding, examine as examine
 from .jobs.edit import NoSuchArticle as NoSuchArticle
 from .jobs.index import IndexReport as IndexReport
@@ -15,7 +16,8 @@ from .readers import (
     read_articles as read_articles,
     read_records as read_records,
 )
-from .schema.documents import StoredArticle as StoredArticle, columns_of as columns_of
+from .schema.columns import columns_of as columns_of
+from .schema.documents import StoredArticle as StoredArticle
 from .schema.mappings import Sizing as Sizing
 from .schema.metadata import NoSuchArchive as NoSuchArchive, check_name as check_name
 from .search.arguments import BadQuery as BadQuery, parse_where as parse_where

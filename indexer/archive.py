@@ -2,8 +2,7 @@
 
 import os
 import threading
-import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,18 +12,12 @@ from rootdex.analysis.analyzer import Analyzer, WordAnalysis
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.strategies.steps import bases_of
 from rootdex.analysis.word_lists import WordLists
-from rootdex.indexer.cluster import Cluster, connect
+from rootdex.indexer.archive_view import ArchiveView
+from rootdex.indexer.cluster import Cluster
 from rootdex.indexer.progress import Progress
-from rootdex.indexer.schema.documents import StoredArticle, shown
+from rootdex.indexer.schema.documents import StoredArticle
 from rootdex.indexer.schema.mappings import Sizing
-from rootdex.indexer.schema.metadata import check_name, read_metadata
-from rootdex.indexer.schema.spellings import Spellings
-from rootdex.indexer.search import searching
-from rootdex.indexer.search.marks import Marker, Span
-from rootdex.indexer.search.matching import Matcher, Searchable
-from rootdex.indexer.search.query import Query
-from rootdex.indexer.search.results import SearchResult
-from rootdex.indexer.storage.model_registry import ModelRegistry, State
+from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.threads import in_background
 
@@ -39,15 +32,12 @@ if TYPE_CHECKING:
     from rootdex.indexer.jobs.refresh import RefreshReport, WriteBack
     from rootdex.indexer.jobs.review import Doubt
 
-# Searches trust what they last saw of the index and its model for this long.
-_RECHECK_SECONDS = 2.0
-
 
 class NoModel(RootdexError):  # noqa: N818
     """The archive has not learned its categories yet."""
 
 
-class Archive:
+class Archive(ArchiveView):
     """Safe to share by threads. Jobs are imported when called, so that a search starts quickly."""
 
     def __init__(
@@ -57,27 +47,10 @@ class Archive:
         progress: Progress | None = None,
     ) -> None:
         """`cluster` may be a URL or a client. With none, it is ROOTDEX_URL or the embedded node."""
-        self.name = check_name(name)
-        self.progress = progress or Progress()
-        self.cluster = cluster if isinstance(cluster, Cluster) else connect(cluster, self.progress)
-        self._seen: tuple[float, Store, State] | None = None
-        self._for_search: Searchable | None = None
+        super().__init__(name, cluster, progress)
         self._model: Model | None = None
         self._doubts: tuple[str | None, Future[list[Doubt]]] | None = None
         self._loading, self._reviewing = threading.Lock(), threading.Lock()
-
-    @property
-    def language(self) -> str:
-        return self._recent()[0].metadata.language
-
-    @property
-    def strategy(self) -> str | None:
-        """How the index analyses text. None for an adopted index that has not been rebuilt."""
-        return self._recent()[0].metadata.strategy
-
-    @property
-    def word_lists(self) -> WordLists:
-        return self._recent()[0].metadata.word_lists
 
     def index(
         self,
@@ -118,40 +91,6 @@ class Archive:
 
         return refresh(self._open() if dry_run else self._upgraded(), settings, force, dry_run)
 
-    def search(self, query: Query | str = "", **options: Any) -> SearchResult:
-        """`total`, `hits` and `facets`. `options` are fields of `Query`."""
-        return searching.search(*self.search_state(), Query.of(query, **options))
-
-    def search_state(self) -> tuple[Searchable, Spellings]:
-        """What a search needs of this archive, for `Archives`."""
-        return self._searchable(), self._recent()[1].spellings
-
-    def engine_query(self, query: Query | str = "", **options: Any) -> dict[str, Any]:
-        """The body that `search` sends, for a client that sends it itself."""
-        return searching.engine_query(*self.search_state(), Query.of(query, **options))
-
-    def matches(self, query: str, title: str, text: str) -> tuple[list[Span], list[Span]]:
-        """Where a query matches in a title and in a text that have no markup."""
-        meaning = Matcher(self._searchable(), Query(query)).meaning
-        meaning.lookup.learn([title, text])
-        meaning.update()
-        marker = Marker(meaning)
-        return marker.spans(title, is_title=True), marker.spans(text)
-
-    def export(self, query: Query | str | None = None, **options: Any) -> Iterator[StoredArticle]:
-        """Every article that the search finds, as records that `index` reads back."""
-        store = self._open()
-        store.make_searchable()
-        clause = searching.matching(
-            Searchable.of(store),
-            ModelRegistry(store).state().spellings,
-            Query.of(query, **options),
-        )
-        with self.progress.task("Exporting", store.count(clause)) as advance:
-            for page in store.read(query=clause):
-                yield from (shown(store.metadata, hit) for hit in page)
-                advance(len(page))
-
     def article(self, article_id: str) -> StoredArticle:
         from rootdex.indexer.jobs.corrections import described
         from rootdex.indexer.jobs.edit import read_article
@@ -159,16 +98,16 @@ class Archive:
         store = self._recent()[0]
         return described(store, read_article(store, article_id))
 
-    def correct(self, article_id: str, *categories: str) -> StoredArticle:
+    def correct(self, article_id: str, *categories: str, seen: str | None = None) -> StoredArticle:
         """Set an editor's label, or with none remove it. It wins over any later file's."""
         from rootdex.indexer.jobs.corrections import correct
 
-        return correct(self._open(), article_id, categories)
+        return correct(self._open(), article_id, categories, seen)
 
-    def undo_correction(self, article_id: str) -> StoredArticle:
+    def undo_correction(self, article_id: str, seen: str | None = None) -> StoredArticle:
         from rootdex.indexer.jobs.corrections import undo_correction
 
-        return undo_correction(self._open(), article_id)
+        return undo_correction(self._open(), article_id, seen)
 
     def corrections(self, article_id: str) -> list[dict[str, Any]]:
         """Each `category` that editors set, with `corrected_at`, the oldest first."""
@@ -373,24 +312,7 @@ class Archive:
         self._seen = None
         remove(self.cluster, self.name, self.progress)
 
-    def _open(self) -> Store:
-        self._seen = None
-        return Store(self.cluster, read_metadata(self.cluster, self.name), self.progress)
-
     def _upgraded(self) -> Store:
         from rootdex.indexer.jobs.upgrade import upgraded
 
         return upgraded(self._open())
-
-    def _searchable(self) -> Searchable:
-        store, kept = self._recent()[0], self._for_search
-        if kept is None or kept.store is not store:
-            kept = self._for_search = Searchable.of(store)
-        return kept
-
-    def _recent(self) -> tuple[Store, State]:
-        seen = self._seen
-        if seen is None or time.monotonic() - seen[0] > _RECHECK_SECONDS:
-            store = self._open()
-            seen = self._seen = time.monotonic(), store, ModelRegistry(store).state()
-        return seen[1:]

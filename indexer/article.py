@@ -9,6 +9,7 @@ from unicodedata import normalize
 DERIVED_FIELDS = frozenset(
     {
         "predicted_category",
+        "predicted_tags",
         "confidence",
         "model_version",
         "other_language",

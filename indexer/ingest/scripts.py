@@ -9,7 +9,7 @@ from rootdex.analysis.detection import rule
 from rootdex.analysis.text import alphabet, word_table
 from rootdex.classifier.features import term_counts
 from rootdex.classifier.model import calibration, predictions, scorer, word_lookup
-from rootdex.indexer.schema import documents, fields
+from rootdex.indexer.schema import answers, fields
 
 LONGEST_TEXT = 500_000
 """Characters of a field that are scored. Painless allows a million loop turns a call."""
@@ -26,7 +26,7 @@ SCORER = ("paths", "text", "language", "scorer")
 TOPIC = ("paths", "topic")
 
 _CONSTANTS = {
-    "ANSWER_FIELDS": list(documents.SCORED_FIELDS),
+    "ANSWER_FIELDS": list(answers.SCORED_FIELDS),
     "APOSTROPHE": ord("'"),
     "BASE": BASE,
     "BOOKKEEPING": fields.BOOKKEEPING,

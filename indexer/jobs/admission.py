@@ -14,7 +14,8 @@ from rootdex.indexer.jobs.sections import Sections
 from rootdex.indexer.jobs.spool import Spool
 from rootdex.indexer.jobs.versions import content_id, is_older, is_similar, relation, revision_order
 from rootdex.indexer.readers.repeats import SeenKeys
-from rootdex.indexer.schema.documents import article_of, filter_term
+from rootdex.indexer.schema.columns import filter_term
+from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.storage.history import History, version_of
 from rootdex.indexer.storage.store import Store

@@ -9,8 +9,9 @@ from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.cluster import Cluster
 from rootdex.indexer.ingest.pipelines import attach_pipelines
 from rootdex.indexer.progress import Progress
+from rootdex.indexer.schema.answers import ADDED_PROPERTIES
 from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
-from rootdex.indexer.schema.mappings import ADDED_PROPERTIES, added_properties, mapped_fields
+from rootdex.indexer.schema.mappings import added_properties, mapped_fields
 from rootdex.indexer.schema.metadata import (
     RETIRED,
     Metadata,

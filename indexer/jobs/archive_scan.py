@@ -7,7 +7,9 @@ from typing import IO, Any, NamedTuple
 
 from rootdex.analysis.counts import WordCounter, WordCounts
 from rootdex.indexer.article import Article
-from rootdex.indexer.schema.documents import Answer, answer_in, article_of, is_outdated
+from rootdex.indexer.schema.answers import Answer, answer_in
+from rootdex.indexer.schema.bookkeeping import is_outdated
+from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.storage.store import Hit, Store, address_of, unless_changed
 from rootdex.indexer.storage.term_vectors import add_vectors, pull_vectors
 from rootdex.indexer.storage.vector_replies import Terms

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import orjson
+from xxhash import xxh3_64_hexdigest
+
+from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.jobs.edit import BadEdit, checked_category, read_article
 from rootdex.indexer.jobs.versions import is_later
-from rootdex.indexer.schema.documents import (
-    StoredArticle,
-    answer_in,
-    article_of,
-    bookkeeping_in,
-    label_fields,
-    one_or_many,
-    shown,
-)
-from rootdex.indexer.schema.fields import BOOKKEEPING, change_at, values_at
+from rootdex.indexer.schema.answers import answer_in, label_fields
+from rootdex.indexer.schema.bookkeeping import bookkeeping_in
+from rootdex.indexer.schema.documents import StoredArticle, article_of, shown
+from rootdex.indexer.schema.fields import BOOKKEEPING, change_at, one_or_many, values_at
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.history import History, Label
@@ -25,11 +23,28 @@ from rootdex.indexer.storage.store import Hit, Store, require_accepted, unless_c
 from rootdex.indexer.threads import chunks
 
 
+class StaleEdit(RootdexError):  # noqa: N818
+    """Someone changed the label after the editor saw it. `article` is as it stands now."""
+
+    def __init__(self, article: StoredArticle) -> None:
+        super().__init__(
+            f"Someone has changed the label of {article['id']!r} meanwhile. Look at it again."
+        )
+        self.article = article
+
+
+def label_state(article: StoredArticle) -> str:
+    """Differs once anyone has changed the article's label. A write can be made to depend on it."""
+    return xxh3_64_hexdigest(orjson.dumps([article["category"], article["corrected_at"]]))
+
+
 def described(store: Store, hit: Hit) -> StoredArticle:
     return shown(store.metadata, hit, _can_undo=bool(_label_in(store, hit)["undo"]))
 
 
-def correct(store: Store, article_id: str, categories: Sequence[str]) -> StoredArticle:
+def correct(
+    store: Store, article_id: str, categories: Sequence[str], seen: str | None
+) -> StoredArticle:
     names = [checked_category(name) for name in categories]
     read_article(store, article_id)  # a mistyped id must not leave a new category behind
     state = ModelRegistry(store).change(
@@ -43,15 +58,15 @@ def correct(store: Store, article_id: str, categories: Sequence[str]) -> StoredA
             return earlier
         return label | {"undo": {name: earlier[name] for name in label}}
 
-    return _relabel(store, article_id, edit)
+    return _relabel(store, article_id, edit, seen)
 
 
-def undo_correction(store: Store, article_id: str) -> StoredArticle:
+def undo_correction(store: Store, article_id: str, seen: str | None) -> StoredArticle:
     hit = read_article(store, article_id)
     earlier = _standing(store, hit, History(store).corrections([article_id]))["undo"]
     if not earlier:
         raise BadEdit(f"The article {article_id!r} has no correction to undo.")
-    return _relabel(store, article_id, lambda _: earlier | {"undo": None})
+    return _relabel(store, article_id, lambda _: earlier | {"undo": None}, seen)
 
 
 def corrections_of(store: Store, article_id: str) -> list[Label]:
@@ -111,12 +126,16 @@ def _standing(store: Store, hit: Hit, entered: dict[str, list[Label]]) -> Label:
     return own if is_void else last
 
 
-def _relabel(store: Store, article_id: str, edit: Callable[[Label], Label]) -> StoredArticle:
+def _relabel(
+    store: Store, article_id: str, edit: Callable[[Label], Label], seen: str | None
+) -> StoredArticle:
     history, spellings = History(store), ModelRegistry(store).state().spellings
     store.require_writable()  # or a correction that failed would be made by the next refresh
 
     def attempt(ids: list[str]) -> BulkResult:
         hit = read_article(store, article_id)
+        if seen not in (None, label_state(shown(store.metadata, hit))):
+            raise StaleEdit(described(store, hit))
         label = edit(_standing(store, hit, history.corrections(ids)))
         change = _change(store, spellings, hit, label)
         history.add_corrections({article_id: label})

@@ -10,9 +10,7 @@ from rootdex.indexer.ingest.pipelines import install_labelling
 from rootdex.indexer.jobs.versions import content_id
 from rootdex.indexer.jobs.write_back import repair
 from rootdex.indexer.readers.limits import CATEGORY_CHARACTERS
-from rootdex.indexer.schema.documents import (
-    article_of,
-)
+from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.search.facets import MAX_CATEGORIES
 from rootdex.indexer.search.query import any_of

@@ -9,25 +9,25 @@ from functools import partial
 from itertools import islice, pairwise, starmap
 
 from rootdex.analysis.counts import WordCounts
-from rootdex.classifier import Model, Settings, TooFewCategories, train
+from rootdex.classifier import Model
 from rootdex.indexer.cluster import Cluster
-from rootdex.indexer.counting import count_articles
 from rootdex.indexer.ingest.pipelines import install_labelling
 from rootdex.indexer.jobs.admission import Admission, Admitted, Verdicts
-from rootdex.indexer.jobs.check import first_model
 from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.creation import create_archive
+from rootdex.indexer.jobs.first_model import can_teach, learn_from_archive, learn_from_input
 from rootdex.indexer.jobs.index_options import IndexOptions
 from rootdex.indexer.jobs.index_writes import Prepared, Written, write_batch
-from rootdex.indexer.jobs.refresh import refresh, relabel
+from rootdex.indexer.jobs.refresh import relabel
 from rootdex.indexer.jobs.spool import Spool
 from rootdex.indexer.jobs.upgrade import upgraded
 from rootdex.indexer.jobs.withdrawals import carry_out
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.readers.in_memory import as_articles
 from rootdex.indexer.readers.reading import NoArticles
-from rootdex.indexer.schema.documents import Answer, source_of
-from rootdex.indexer.schema.labelling import Labeller, answers_of
+from rootdex.indexer.schema.answers import Answer
+from rootdex.indexer.schema.documents import source_of
+from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import NoSuchArchive, read_metadata
 from rootdex.indexer.search.columns import verify_columns
@@ -98,14 +98,19 @@ def index_articles(
         answers = None
         is_first_load = not model and (create or not store.count())
         if is_first_load:
-            store, model, answers = _learn(store, spool, settings, create, report)
+            creation = partial(_create, store, create) if create else None
+            store, learned, answers = learn_from_input(
+                store, lambda: (each.article for each in spool), settings, creation
+            )
+            model, report.trained, report.accuracy = learned
         _write(store, spool, model, answers, verdicts, report)
         report.model_version = model.version if model else None
         if ModelRegistry(store).state().live != report.model_version:
             # Another job changed the model meanwhile, and did not see the later batches.
             report.model_version = relabel(store).model_version
-        elif not (model or is_first_load) and any(each.article.categories for each in spool):
-            _learn_from_archive(store, settings, report)
+        elif not (model or is_first_load) and can_teach((e.article for e in spool), settings):
+            model, report.trained, report.accuracy = learn_from_archive(store, settings)
+            report.model_version = model.version if model else None
     return report
 
 
@@ -123,7 +128,7 @@ def _write(
     history.add_versions(verdicts.beaten)
     history.forget("withdrawn", verdicts.returning)
     history.forget("corrections", set(verdicts.other_stories).difference(dict(verdicts.clashes)))
-    labeller = Labeller(store.metadata, ModelRegistry(store).state().spellings, model)
+    labeller = Labeller.of(store.metadata, ModelRegistry(store).state(), model)
     has_corrections = False
     languages: Counter[str] = Counter()
 
@@ -147,7 +152,9 @@ def _write(
     with ThreadPoolExecutor(1) as background:
         # The last refresh keeps only one core busy.
         searchable = background.submit(store.make_searchable)
-        _learn_spellings(store, [[name] for name in labeller.spellings.commonest.values()])
+        ModelRegistry(store).learn_spellings(
+            [[name] for name in labeller.spellings.commonest.values()]
+        )
         install_labelling(store, model)
         if store.settings(*_IDLE_AT_ONCE) == _IDLE_AT_ONCE:
             store.change_settings(dict.fromkeys(_IDLE_AT_ONCE))
@@ -157,63 +164,7 @@ def _write(
     verify_columns(store, own_writes=report.new)
 
 
-def _learn(
-    store: Store,
-    spool: Spool[Admitted],
-    settings: Settings,
-    create: Sizing | None,
-    report: IndexReport,
-) -> tuple[Store, Model | None, Iterator[Answer]]:
-    """For an archive with no articles yet, so that each is written once, with its prediction."""
-    articles = (each.article for each in spool)
-    counts, labels = count_articles(store.metadata.language, articles, Progress())
-    store, model = _prepare(store, counts, labels, settings, create, report)
-    return store, model, iter(answers_of(model, counts))
-
-
-def _learn_from_archive(store: Store, settings: Settings, report: IndexReport) -> None:
-    """The articles that were there teach the first model too, and get their categories."""
-    chosen = {name: value for name, value in vars(settings).items() if value is not None}
-    try:
-        refreshed = refresh(store, chosen, force=False, dry_run=False)
-    except TooFewCategories as error:
-        store.progress.note(f"Indexed with no model. {error}")
-        return
-    report.model_version = refreshed.model_version
-    if refreshed.outcome == "published":
-        report.trained, report.accuracy = True, refreshed.accuracy
-
-
-def _prepare(
-    store: Store,
-    counts: WordCounts,
-    labels: list[tuple[str, ...]],
-    settings: Settings,
-    create: Sizing | None,
-    report: IndexReport,
-) -> tuple[Store, Model | None]:
-    """Create the index if need be, and give it its first model."""
-    spellings = ModelRegistry(store).state().spellings.widened(labels)
-    model = None
-    with store.progress.task("Training"), ThreadPoolExecutor(1) as background:
-        created = background.submit(_create, store, counts, create) if create else None
-        try:
-            model = train(counts, list(map(spellings.topics, labels)), settings)
-            model = first_model(model, store.progress)
-        except TooFewCategories as error:
-            if any(labels):
-                store.progress.note(f"Indexing with no model. {error}")
-        store = created.result() if created else store
-    _learn_spellings(store, labels)
-    if model:
-        live = ModelRegistry(store).publish(model, None).live
-        if live and live != model.version:
-            return store, ModelRegistry(store).model(live)
-        report.trained, report.accuracy = True, model.report["holdout"]["accuracy"]
-    return store, model
-
-
-def _create(store: Store, counts: WordCounts, sizing: Sizing) -> Store:
+def _create(store: Store, sizing: Sizing, counts: WordCounts) -> Store:
     body = index_body(store.metadata, counts.commonest_words(), sizing)
     body["settings"] |= _IDLE_AT_ONCE
     store = create_archive(store, body)
@@ -234,12 +185,6 @@ def _with_forms_stored(store: Store, spool: Spool[Admitted]) -> Iterator[Sequenc
     edges = pairwise([0, *range(_FIRST_BATCHES, len(spool), _BATCHES_A_FLUSH), len(spool)])
     for part in map_ahead(learn, starmap(slice, edges), threads=1):
         yield from filter(None, spool.batches(part))
-
-
-def _learn_spellings(store: Store, labels: Sequence[Sequence[str]]) -> None:
-    ModelRegistry(store).change(
-        lambda state: replace(state, spellings=state.spellings.widened(labels))
-    )
 
 
 def _prepared(

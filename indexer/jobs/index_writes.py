@@ -2,23 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.jobs.admission import Admitted
 from rootdex.indexer.jobs.versions import is_later
-from rootdex.indexer.schema.documents import (
-    Answer,
-    answer_in,
-    article_of,
-    bookkeeping_in,
-    is_outdated,
-    label_fields,
-    one_or_many,
-    record_of,
-)
-from rootdex.indexer.schema.fields import BOOKKEEPING, Source
+from rootdex.indexer.schema.answers import Answer
+from rootdex.indexer.schema.bookkeeping import bookkeeping_in, is_outdated
+from rootdex.indexer.schema.documents import article_of, record_of
+from rootdex.indexer.schema.fields import BOOKKEEPING, Source, one_or_many
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.history import History, version_of
@@ -84,7 +77,9 @@ def _action(labeller: Labeller, prepared: Prepared, hit: Hit | None) -> tuple[st
         kept = {"category": one_or_many(stored.categories), "corrected_at": stored.corrected_at}
         record |= kept
         source = (
-            source | kept | label_fields(metadata, labeller.spellings, stored.categories, answer)
+            source
+            | kept
+            | labeller.label_fields(replace(article, categories=stored.categories), answer)
         )
         undo = bookkeeping_in(hit["_source"]).get("undo")
         source[BOOKKEEPING] = source[BOOKKEEPING] | {
@@ -94,10 +89,8 @@ def _action(labeller: Labeller, prepared: Prepared, hit: Hit | None) -> tuple[st
     action = Action("index", article.id, source, unless_changed(hit))
     if _given(record) != _given(record_of(stored)):
         return "updated", action
-    is_current = (
-        not is_outdated(metadata, hit["_source"], stored)
-        and answer_in(metadata, hit["_source"]).category == source["predicted_category"]
-        and hit["_source"].get("topic") == source["topic"]
+    is_current = not is_outdated(metadata, hit["_source"], stored) and labeller.agrees(
+        hit["_source"], source
     )
     return "unchanged", None if is_current else action
 

@@ -7,14 +7,10 @@ from dataclasses import dataclass, field
 from rootdex.indexer.cluster import Action, BulkResult, ClusterError, Unreachable, run_task
 from rootdex.indexer.ingest.pipelines import holds_model
 from rootdex.indexer.jobs.archive_scan import Entry, entry_of
-from rootdex.indexer.schema.documents import (
-    Answer,
-    article_of,
-    bookkeeping_in,
-    label_fields,
-    one_or_many,
-)
-from rootdex.indexer.schema.fields import Source, change_at
+from rootdex.indexer.schema.answers import Answer, label_fields
+from rootdex.indexer.schema.bookkeeping import bookkeeping_in
+from rootdex.indexer.schema.documents import article_of
+from rootdex.indexer.schema.fields import Source, change_at, one_or_many
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.storage.conflicts import retry_conflicts
 from rootdex.indexer.storage.store import (

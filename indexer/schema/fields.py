@@ -1,5 +1,6 @@
 """Where a document keeps each part of an article."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,10 @@ OWN_WRITE = "rootdex_own_write"
 """Tells an adopted index's final pipeline, which removes it, to leave the document alone."""
 AS_WRITTEN = "as_written"
 """The subfield of the title and of the text that holds their words untouched."""
+
+# The engine rejects a whole document for one keyword over 32,766 bytes.
+KEYWORD = {"type": "keyword", "ignore_above": 8000}
+DATE = {"type": "date", "ignore_malformed": True}
 
 
 @dataclass(frozen=True)
@@ -81,3 +86,7 @@ def change_at(source: Source, path: str, value: Any) -> Source:
             "change. Change it with the program that writes the index."
         )
     return {parent: change_at(inside, path[len(parent) + 1 :], value)}
+
+
+def one_or_many(values: Sequence[str]) -> str | list[str] | None:
+    return None if not values else values[0] if len(values) == 1 else list(values)

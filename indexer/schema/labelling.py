@@ -9,7 +9,8 @@ from rootdex.analysis.detection.rule import other_languages_in
 from rootdex.analysis.language import get_language
 from rootdex.analysis.text.scanner import scan
 from rootdex.indexer.article import Article
-from rootdex.indexer.schema.documents import Answer, bookkeeping, bookkeeping_in, label_fields
+from rootdex.indexer.schema.answers import Answer, label_fields
+from rootdex.indexer.schema.bookkeeping import bookkeeping, bookkeeping_in
 from rootdex.indexer.schema.fields import BOOKKEEPING, Source
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.roots import RootWriter
@@ -18,6 +19,7 @@ from rootdex.indexer.schema.spellings import Spellings
 if TYPE_CHECKING:
     from rootdex.analysis.counts import WordCounts
     from rootdex.classifier import Model, Predictions
+    from rootdex.indexer.storage.model_registry import State
 
 
 def answers_of(model: "Model | None", counts: "WordCounts") -> list[Answer]:
@@ -43,6 +45,10 @@ class Labeller:
         self.spellings = spellings
         self.model = model
 
+    @classmethod
+    def of(cls, metadata: Metadata, state: "State", model: "Model | None") -> "Labeller":
+        return cls(metadata, state.spellings, model)
+
     def answers(self, articles: Sequence[Article]) -> list[Answer]:
         texts, titles = [each.text for each in articles], [each.title for each in articles]
         if self.model is None:
@@ -50,13 +56,21 @@ class Labeller:
             return _without_model(other_languages_in(self.metadata.language, scanned))
         return _answers(self.model, self.model.probabilities(texts, titles))
 
+    def label_fields(self, article: Article, answer: Answer) -> Source:
+        return label_fields(self.metadata, self.spellings, article.categories, answer)
+
+    def agrees(self, stored: Source, wanted: Source) -> bool:
+        """Whether two sources have the same prediction and topic."""
+        names = map(self.metadata.fields.added, ("predicted_category", "topic"))
+        return all(stored.get(name) == wanted[name] for name in names)
+
     def added_fields(
         self, articles: Sequence[Article], sources: Sequence[Source], answers: Sequence[Answer]
     ) -> list[Source]:
         """What to lay over each source: labels, roots and bookkeeping."""
         metadata = self.metadata
         added = [
-            label_fields(metadata, self.spellings, article.categories, answer)
+            self.label_fields(article, answer)
             | {BOOKKEEPING: bookkeeping_in(source) | bookkeeping(metadata, article)}
             for article, source, answer in zip(articles, sources, answers, strict=True)
         ]

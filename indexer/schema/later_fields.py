@@ -2,7 +2,7 @@
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer.cluster import Cluster
-from rootdex.indexer.schema.mappings import ADDED_PROPERTIES
+from rootdex.indexer.schema.answers import ADDED_PROPERTIES
 from rootdex.indexer.schema.metadata import Metadata, read_mapping, stored_metadata
 
 _FIELD = "other_language"

@@ -12,23 +12,14 @@ from rootdex.analysis.strategies.token_filters import (
     analysis_settings,
     with_form_analyzers,
 )
-from rootdex.indexer.schema.fields import AS_WRITTEN, BOOKKEEPING, Fields
+from rootdex.indexer.schema.answers import ADDED_PROPERTIES
+from rootdex.indexer.schema.bookkeeping import BOOKKEEPING_MAPPING
+from rootdex.indexer.schema.fields import AS_WRITTEN, BOOKKEEPING, DATE, KEYWORD, Fields
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.roots import root_field_names
 
 Json = dict[str, Any]
 
-# The engine rejects a whole document for one keyword over 32,766 bytes.
-_KEYWORD = {"type": "keyword", "ignore_above": 8000}
-_DATE = {"type": "date", "ignore_malformed": True}
-ADDED_PROPERTIES: Json = {
-    "corrected_at": _DATE,
-    "predicted_category": _KEYWORD,
-    "confidence": {"type": "float", "ignore_malformed": True},
-    "model_version": _KEYWORD,
-    "other_language": _KEYWORD,
-    "topic": _KEYWORD,
-}
 _PLAIN_INDEX: Json = {
     "settings": {"auto_expand_replicas": "0-1", "highlight": {"max_analyzed_offset": 2**31 - 1}},
     "mappings": {
@@ -37,9 +28,9 @@ _PLAIN_INDEX: Json = {
         "properties": {
             "title": {"type": "text"},
             "text": {"type": "text"},
-            "date": _DATE,
-            "url": _KEYWORD,
-            "category": _KEYWORD,
+            "date": DATE,
+            "url": KEYWORD,
+            "category": KEYWORD,
         },
     },
 }
@@ -75,17 +66,8 @@ class Sizing:
 
 
 def added_properties(fields: Fields) -> Json:
-    bookkeeping = {
-        "dynamic": False,
-        "properties": {
-            "id": _KEYWORD,
-            "labelled": {"type": "boolean"},
-            "day": _DATE,
-            "where": _KEYWORD | {"doc_values": False},
-        },
-    }
     added = {fields.added(name): mapped for name, mapped in ADDED_PROPERTIES.items()}
-    return added | {BOOKKEEPING: bookkeeping}
+    return added | {BOOKKEEPING: BOOKKEEPING_MAPPING}
 
 
 def index_body(

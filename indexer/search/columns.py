@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from rootdex.indexer.article import Article
-from rootdex.indexer.schema.documents import article_of, bookkeeping_in, filter_terms
+from rootdex.indexer.schema.bookkeeping import bookkeeping_in
+from rootdex.indexer.schema.columns import filter_terms
+from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.search.query import Clause, any_of
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any, cast
 
 from rootdex.classifier.categories import MEETS, keys_meet, loose_key
-from rootdex.indexer.schema.documents import ANSWER_FIELDS, filter_term, filter_terms
+from rootdex.indexer.schema.answers import ANSWER_FIELDS
+from rootdex.indexer.schema.columns import filter_term, filter_terms
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.spellings import Spellings

@@ -4,7 +4,7 @@ One document says which model is live. Every change to it is a compare-and-swap,
 lock to leave behind.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -89,6 +89,9 @@ class ModelRegistry:
 
         require_accepted(retry_conflicts([self._side.uid], attempt))
         return edited
+
+    def learn_spellings(self, labels: Sequence[Sequence[str]]) -> State:
+        return self.change(lambda state: replace(state, spellings=state.spellings.widened(labels)))
 
     def model(self, version: str) -> "Model":
         return load_model(self._store, version)

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from rootdex.indexer import exact_json
 from rootdex.indexer.cluster import Action
-from rootdex.indexer.schema.documents import Answer, article_of
+from rootdex.indexer.schema.answers import Answer
+from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.labelling import Labeller
-from rootdex.indexer.schema.spellings import Spellings
+from rootdex.indexer.storage.model_registry import State
 from rootdex.indexer.storage.store import Hit, Store, at_version, require_accepted
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
 
@@ -18,7 +19,7 @@ class Reanalysis:
 
     def __init__(self, target: Store, archive_name: str) -> None:
         self._target = target
-        self._labeller = Labeller(target.metadata, Spellings(), None)
+        self._labeller = Labeller.of(target.metadata, State(), None)
         # The target goes by an alias of its own until it is whole, but shares the side index.
         named = replace(target, metadata=replace(target.metadata, name=archive_name))
         self.vocabulary = StoredVocabulary(named)

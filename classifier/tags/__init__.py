@@ -1,0 +1,1 @@
+"""Tags: none, one or several for an article."""

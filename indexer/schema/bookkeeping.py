@@ -1,0 +1,50 @@
+"""What search and refresh keep beside each article, in an object that only rootdex reads."""
+
+import re
+
+from xxhash import xxh3_64_hexdigest
+
+from rootdex.indexer.article import Article
+from rootdex.indexer.schema.columns import filter_terms
+from rootdex.indexer.schema.fields import BOOKKEEPING, DATE, KEYWORD, Source
+from rootdex.indexer.schema.metadata import Metadata
+
+BOOKKEEPING_MAPPING = {
+    "dynamic": False,
+    "properties": {
+        "id": KEYWORD,
+        "labelled": {"type": "boolean"},
+        "day": DATE,
+        "where": KEYWORD | {"doc_values": False},
+    },
+}
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+
+
+def bookkeeping_in(source: Source) -> Source:
+    found = source.get(BOOKKEEPING)
+    return found if isinstance(found, dict) else {}
+
+
+def bookkeeping(metadata: Metadata, article: Article) -> Source:
+    """What search and refresh need beside the article. Other clients' edits can outdate it."""
+    # `_id` cannot be sorted on.
+    kept: Source = {"id": article.id, "labelled": bool(article.categories)}
+    if metadata.strategy:
+        # It also says that this index's vocabulary has the article's forms.
+        basis = metadata.index if metadata.analysis_version else metadata.strategy
+        analysed = f"{basis}\0{article.title}\0{article.text}"
+        kept["fingerprint"] = xxh3_64_hexdigest(analysed.encode("utf-16-le", "surrogatepass"))
+    if not metadata.adopted:
+        # The day as written, since the engine would move a late or early hour to UTC's day.
+        day = _ISO_DAY.match(article.date or "")
+        kept["day"] = day[0] if day else article.date
+        kept["where"] = filter_terms(article)
+    return kept
+
+
+def is_outdated(metadata: Metadata, source: Source, article: Article) -> bool:
+    stored = bookkeeping_in(source)
+    if metadata.strategy and not source.get(metadata.fields.added("roots")):
+        return True
+    return any(stored.get(key) != value for key, value in bookkeeping(metadata, article).items())
