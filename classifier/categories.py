@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from rootdex.analysis.errors import RootdexError
 
+SEPARATOR = "/"
+"""Between a section and its sub-section."""
+_LEAST_LIKENESS = 0.6
 MEETS = {"i": "iI", "ı": "ıI", "I": "iıI"}
 """The letters of a key that each can stand for. Any other stands only for itself."""
 
@@ -86,6 +89,35 @@ def commonest_spellings(
     for name in sorted(own, key=rank):
         spellings.setdefault(keys.find(own[name]), name.strip())
     return spellings
+
+
+def parents_of(name: str) -> list[str]:
+    """The sections that a sub-section lies in, the outermost first."""
+    ends = (at for at, letter in enumerate(name) if letter == SEPARATOR)
+    return [name[:end].rstrip() for end in ends if name[:end].strip(f" {SEPARATOR}")]
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that was likeliest meant: one with a slip or other accents, or a sub-section
+    given without its parent. None if none is close."""
+    from rapidfuzz.distance.OSA import normalized_similarity
+
+    typed = _bare(name)
+
+    def closeness(other: str) -> tuple[float, float]:
+        forms = (_bare(other), _bare(other).rpartition(SEPARATOR)[2])
+        likeness = max(normalized_similarity(typed, form) for form in forms)
+        if len(typed) > 2 and forms[0].startswith(typed):
+            likeness = max(likeness, _LEAST_LIKENESS)
+        return likeness, normalized_similarity(category_key(name), category_key(other))
+
+    best = max(sorted(known), key=closeness, default=None)
+    return best if best and closeness(best)[0] >= _LEAST_LIKENESS else None
+
+
+def _bare(name: str) -> str:
+    letters = unicodedata.normalize("NFD", loose_key(category_key(name)))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def as_names(labels: Sequence[str]) -> tuple[str, ...]:
