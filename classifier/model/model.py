@@ -2,22 +2,28 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NotRequired, cast
 
+import numpy as np
 from typing_extensions import TypedDict
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.runtime.files import replacing
 from rootdex.classifier.features.arrays import Doubles
+from rootdex.classifier.features.weighting import Weighting
 from rootdex.classifier.metrics import Scores
 from rootdex.classifier.model import explanation, model_file
 from rootdex.classifier.model.predictions import Predictions
 from rootdex.classifier.model.record import TrainingRecord
 from rootdex.classifier.model.scorer import Scorer
+from rootdex.classifier.model.word_lookup import WordLookup
 from rootdex.classifier.settings import Settings
+from rootdex.classifier.tags.report import TagReport
+from rootdex.classifier.tags.tagger import Tagger
 
 if TYPE_CHECKING:
     from rootdex.analysis.counts import WordCounts
@@ -40,6 +46,8 @@ class ModelReport(TypedDict):
     category_sizes: dict[str, int]
     categories_left_out: int
     holdout: HoldoutScores
+    tags: NotRequired[TagReport]
+    """Only of a model that has a tagger."""
 
 
 class Model:
@@ -59,6 +67,38 @@ class Model:
         self.scorer = scorer
         self.record = record
         """Only of a model just trained. It is not in the file."""
+        self.tagger: Tagger | None = None
+        self._header: dict[str, Any] = {}
+
+    @classmethod
+    def of_tags_alone(cls, settings: Settings, tagger: Tagger) -> "Model":
+        """For an archive with tags and no sections. It gives no article a category."""
+        holdout: HoldoutScores = {
+            "size": 0,
+            "accuracy": None,
+            "macro_f1": None,
+            "unanswered": 0,
+            "categories": {},
+            "confusion": [],
+            "calibration_error": 0.0,
+        }
+        report: ModelReport = {
+            "articles": 0,
+            "category_sizes": {},
+            "categories_left_out": 0,
+            "holdout": holdout,
+        }
+        return cls(settings, [], report, _empty_scorer(settings.language)).with_tagger(tagger)
+
+    def with_tagger(self, tagger: Tagger | None) -> "Model":
+        """The same model of categories, with this tagger in place of any that it had."""
+        model = copy(self)
+        vars(model).pop("_bytes", None)
+        model.tagger, model.report = tagger, self.report.copy()
+        model.report.pop("tags", None)
+        if tagger:
+            model.report["tags"] = tagger.report
+        return model
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, warm: bool = True) -> "Model":
@@ -80,10 +120,10 @@ class Model:
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The model") -> "Model":
-        header, scorer = model_file.unpack(data, name)
+        header, scorer, tagger = model_file.unpack(data, name)
         settings = Settings.from_dict(header["settings"])
         model = cls(settings, header["categories"], header["report"], scorer)
-        model._bytes = data
+        model.tagger, model._header, model._bytes = tagger, header, data
         return model
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -95,12 +135,12 @@ class Model:
 
     @cached_property
     def _bytes(self) -> bytes:
-        header = {
+        header = self._header | {
             "settings": self.settings.to_dict(),
             "categories": self.categories,
             "report": self.report,
         }
-        return model_file.pack(header, self.scorer)
+        return model_file.pack(header, self.scorer, self.tagger)
 
     @property
     def version(self) -> str:
@@ -129,14 +169,26 @@ class Model:
         headings = [""] * len(bodies) if titles is None else as_strings(titles, "titles")
         if len(headings) != len(bodies):
             raise ValueError(f"{len(headings)} titles were given for {len(bodies)} texts")
-        return self._predictions(*self.scorer.of_texts(bodies, headings))
+        if self.tagger is None:
+            return self._predictions(*self.scorer.of_texts(bodies, headings))
+        # One scan serves both. This loads scipy, which other models can do without.
+        from rootdex.analysis.counts import count_words
+
+        return self.probabilities_of(count_words(self.settings.language, bodies, headings))
 
     def probabilities_of(self, counts: "WordCounts") -> Predictions:
-        return self._predictions(self.scorer.of_counts(counts), counts.other_languages)
+        shares = self.scorer.of_counts(counts) if self.categories else np.zeros((len(counts), 0))
+        tags = self.tagger.tags_of(counts) if self.tagger else None
+        return self._predictions(shares, counts.other_languages, tags)
 
-    def _predictions(self, shares: Doubles, other_languages: list[str | None]) -> Predictions:
+    def _predictions(
+        self,
+        shares: Doubles,
+        other_languages: list[str | None],
+        tags: list[list[str]] | None = None,
+    ) -> Predictions:
         shares[[row for row, code in enumerate(other_languages) if code]] = 0
-        return Predictions(self.categories, shares, other_languages)
+        return Predictions(self.categories, shares, other_languages, tags)
 
     def explain(self, text: str, title: str = "", terms: int = 10) -> explanation.Explanation:
         """The article's category, with up to so many terms for it and as many against."""
@@ -146,6 +198,12 @@ class Model:
     def leading_terms(self, n: int = 10) -> dict[str, list[tuple[str, float]]]:
         """For each category, the terms that speak for it most, with their weights."""
         return dict(zip(self.categories, explanation.leading_terms(self.scorer, n), strict=True))
+
+
+def _empty_scorer(language: str) -> Scorer:
+    lookup, none = WordLookup.of([], [], np.empty((0, 1), np.int32)), np.empty(0, np.float32)
+    weighting, levels = Weighting("log", none, True, None), np.empty((0, 0), np.int8)
+    return Scorer(language, lookup, np.empty(0, np.int32), weighting, levels, none, none, 0.0, "")
 
 
 def as_strings(values: Iterable[str], name: str) -> Sequence[str]:

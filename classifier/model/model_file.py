@@ -8,12 +8,14 @@ import numpy as np
 import orjson
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.text.word_table import from_units, to_units
 from rootdex.classifier.features.weighting import Weighting
 from rootdex.classifier.model.scorer import Scorer
-from rootdex.classifier.model.word_lookup import WordLookup
+from rootdex.classifier.model.sections import array_of, is_sound, lookup_of, lookup_sections
+from rootdex.classifier.tags.sections import pack_tagger, unpack_tagger
+from rootdex.classifier.tags.tagger import Tagger
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same, but never has a tagger."""
 MARK = b"rootdex model\n"
 _PRELUDE = struct.Struct(f"<{len(MARK)}sH32s")
 _LENGTH = struct.Struct("<Q")
@@ -23,7 +25,7 @@ class BadModel(RootdexError):  # noqa: N818
     """The bytes are not a model that this release can use."""
 
 
-def pack(header: dict[str, Any], scorer: Scorer) -> bytes:
+def pack(header: dict[str, Any], scorer: Scorer, tagger: Tagger | None = None) -> bytes:
     weighting, lookup = scorer.weighting, scorer.lookup
     layout = {
         "tf": weighting.tf,
@@ -32,17 +34,17 @@ def pack(header: dict[str, Any], scorer: Scorer) -> bytes:
         "bend": scorer.exponent,  # the key that format 1 gave it
         "strategies": lookup.columns.shape[1],
     }
+    tag_layout, tag_sections = pack_tagger(tagger) if tagger else (None, [])
     sections = [
-        orjson.dumps(header | {"scorer": layout}),
-        from_units(lookup.units).encode(),
-        lookup.buckets.astype("<i4").tobytes(),
-        lookup.columns.astype("<i4").tobytes(),
+        orjson.dumps(header | {"scorer": layout, "tagger": tag_layout}),
+        *lookup_sections(lookup),
         scorer.title_columns.astype("<i4").tobytes(),
         weighting.term_weights.astype("<f4").tobytes(),
         scorer.levels.tobytes(),
         scorer.steps.astype("<f4").tobytes(),
         scorer.bias.astype("<f4").tobytes(),
         scorer.terms.encode(),
+        *tag_sections,
     ]
     body = b"".join(part for section in sections for part in (_LENGTH.pack(len(section)), section))
     return _PRELUDE.pack(MARK, FORMAT, sha256(body).digest()) + body
@@ -53,7 +55,7 @@ def checksum(data: bytes) -> str:
     return digest.hex()
 
 
-def unpack(data: bytes, name: str) -> tuple[dict[str, Any], Scorer]:
+def unpack(data: bytes, name: str) -> tuple[dict[str, Any], Scorer, Tagger | None]:
     """`name` says in an error where the bytes came from."""
     if len(data) < _PRELUDE.size or not data.startswith(MARK):
         raise BadModel(f"{name} is not a rootdex model. Make one with `rootdex train`.")
@@ -72,53 +74,45 @@ def unpack(data: bytes, name: str) -> tuple[dict[str, Any], Scorer]:
         raise BadModel(f"{name} is damaged ({error}). Copy it again, or train anew.") from error
 
 
-def _read(body: memoryview) -> tuple[dict[str, Any], Scorer]:
+def _read(body: memoryview) -> tuple[dict[str, Any], Scorer, Tagger | None]:
     sections = []
     while body:
         end = _LENGTH.size + _LENGTH.unpack_from(body)[0]
         sections.append(body[_LENGTH.size : end])
         body = body[end:]
-    head, entries, buckets, columns, titles, term_weights, levels, steps, bias, terms = sections
+    head, entries, buckets, columns, titles, term_weights, levels, steps, bias, terms, *rest = (
+        sections
+    )
     header = orjson.loads(head)
     layout = header.pop("scorer")
     scorer = Scorer(
         header["settings"]["language"],
-        WordLookup(
-            to_units(str(entries, "utf-8")).copy(),
-            _array(buckets, "i4"),
-            _array(columns, "i4").reshape(-1, layout["strategies"]),
-        ),
-        _array(titles, "i4"),
+        lookup_of(entries, buckets, columns, layout["strategies"]),
+        array_of(titles, "i4"),
         Weighting(
-            layout["tf"], _array(term_weights, "f4"), layout["unit_length"], layout["top_terms"]
+            layout["tf"], array_of(term_weights, "f4"), layout["unit_length"], layout["top_terms"]
         ),
-        _array(levels, "i1").reshape(-1, len(header["categories"])),
-        _array(steps, "f4"),
-        _array(bias, "f4"),
+        array_of(levels, "i1").reshape(len(steps) // 4, len(header["categories"])),
+        array_of(steps, "f4"),
+        array_of(bias, "f4"),
         layout["bend"],
         str(terms, "utf-8"),
     )
     if not _is_consistent(scorer):
         raise ValueError("its tables do not fit each other")
-    return header, scorer
-
-
-def _array(section: memoryview, kind: str) -> Any:
-    return np.frombuffer(section, f"<{kind}").astype(kind)
+    if (tag_layout := header.pop("tagger", None)) is None:
+        return header, scorer, None
+    return header, scorer, unpack_tagger(tag_layout, rest, header["report"]["tags"])
 
 
 def _is_consistent(scorer: Scorer) -> bool:
     """Kernels check no bounds, so every index is checked here."""
-    lookup, (width, categories) = scorer.lookup, scorer.levels.shape
-    terms, entries = len(scorer.title_columns), len(lookup.columns)
+    terms, (width, categories) = len(scorer.title_columns), scorer.levels.shape
     titled = scorer.title_columns[scorer.title_columns >= 0]
     return bool(
         len(scorer.steps) == len(scorer.weighting.term_weights) == width
         and len(scorer.bias) == categories
         and np.array_equal(titled, np.arange(terms, width))
         and terms <= width
-        and lookup.columns.max(initial=-1) < terms
-        and len(lookup.starts) == entries + 1
-        and len(lookup.buckets) >= 2
-        and (np.diff(lookup.buckets, prepend=0, append=entries) >= 0).all()
+        and is_sound(scorer.lookup, terms)
     )

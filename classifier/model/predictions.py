@@ -19,13 +19,22 @@ class Predictions:
     """Probabilities, articles by categories. All are 0 where an article gets no category."""
     other_languages: Sequence[str | None]
     """The language that each article is clearly in, if not the model's. It gets no category."""
+    given_tags: list[list[str]] | None = None
+    """None if the model has no tagger."""
 
     def __len__(self) -> int:
         return len(self.matrix)
 
     @cached_property
+    def tags(self) -> list[list[str]]:
+        """Each article's predicted tags, the surest first."""
+        return [[] for _ in range(len(self))] if self.given_tags is None else self.given_tags
+
+    @cached_property
     def winners(self) -> Numbers:
         """The number of each article's category, or -1."""
+        if not self.names:
+            return np.full(len(self), -1)
         return np.where(self.matrix.any(axis=1), self.matrix.argmax(axis=1), -1)
 
     @cached_property
@@ -36,7 +45,7 @@ class Predictions:
     @cached_property
     def confidences(self) -> list[float | None]:
         """The probability of each article's category, to four places."""
-        return [best or None for best in self.matrix.max(axis=1).round(DIGITS).tolist()]
+        return [best or None for best in self.matrix.max(axis=1, initial=0).round(DIGITS).tolist()]
 
     def top(self, row: int, k: int) -> list[tuple[str, float]]:
         """The likeliest categories of one article, with their probabilities."""

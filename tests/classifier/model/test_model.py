@@ -161,8 +161,8 @@ def test_any_damage_is_a_clear_error(data):
 
 def test_a_newer_format_asks_for_an_upgrade():
     rest = sample_model().to_bytes()[len(model_file.MARK) + 2 :]
-    with pytest.raises(RootdexError, match=r"model format 2.*Upgrade"):
-        Model.from_bytes(model_file.MARK + struct.pack("<H", 2) + rest)
+    with pytest.raises(RootdexError, match=r"model format 3.*Upgrade"):
+        Model.from_bytes(model_file.MARK + struct.pack("<H", 3) + rest)
 
 
 def test_tables_that_point_outside_each_other_are_refused():
