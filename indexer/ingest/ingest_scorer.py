@@ -7,7 +7,6 @@ They are cut into pieces, so that several pipelines can share them: see parts.py
 import re
 from functools import cache
 from html.entities import html5
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,22 +18,25 @@ from rootdex.analysis.text.alphabet import OTHER, alphabet_of
 from rootdex.analysis.text.markup import JOINING_PATTERN, SEPARATING_PATTERN, strip_markup
 from rootdex.analysis.text.word_table import SPACE, from_units
 from rootdex.classifier import Model
-from rootdex.classifier.features.arrays import Floats, offsets_of
+from rootdex.classifier.features.arrays import Floats
 from rootdex.classifier.model.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
-from rootdex.classifier.model.word_lookup import WordLookup
-from rootdex.indexer.ingest.scripts import BASE, REWRITTEN, SCORER, ZERO, processor
+from rootdex.indexer.ingest.ingest_tagger import tagger_params
+from rootdex.indexer.ingest.scripts import REWRITTEN, SCORER, ZERO, processor
+from rootdex.indexer.ingest.tables import cut, digits, lookup_pieces
 from rootdex.indexer.schema.fields import Fields
-
-# Characters of a piece, about. Several fit in the smallest pipeline, so little room is lost.
-_PIECE = 240_000
 
 
 def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
-    """Sets `predicted_category`, `confidence`, `model_version` and `other_language`."""
+    """Sets `predicted_category`, `confidence`, `model_version` and `other_language`.
+
+    With a tagger it also sets `predicted_tags`.
+    """
     scorer, lookup = model.scorer, model.scorer.lookup
-    words, buckets_a_piece = _lookup_pieces(lookup)
-    titles, titles_a_piece = _cut(_digits(scorer.title_columns + 1, 3))
-    rows, rows_a_piece = _cut(_rows(scorer))
+    words, buckets_a_piece = lookup_pieces(lookup)
+    titles, titles_a_piece = cut(digits(scorer.title_columns + 1, 3))
+    rows, rows_a_piece = cut(_rows(scorer))
+    own = [*words, *titles, *rows]
+    tagger, tag_pieces = tagger_params(model.tagger, len(own)) if model.tagger else (None, [])
     shortest, longest = lookup.stem_lengths
     languages, language_bits = function_words(model.settings.language)
     params = {
@@ -46,8 +48,9 @@ def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
         **text_tables(model.settings.language),
         "languages": list(languages),
         "functionWords": language_bits,
-        "pieces": [*words, *titles, *rows],
-        "pieceCount": len(words) + len(titles) + len(rows),
+        "pieces": [*own, *tag_pieces],
+        "pieceCount": len(own) + len(tag_pieces),
+        "tagger": tagger,
         "bucketCount": len(lookup.buckets) - 1,
         "bucketsAPiece": buckets_a_piece,
         "firstTitlePiece": len(words),
@@ -89,50 +92,11 @@ def text_tables(code: str) -> dict[str, Any]:
     }
 
 
-def _lookup_pieces(lookup: WordLookup) -> tuple[list[str], int]:
-    """Buckets and their entries in turn, and how many buckets such a pair has.
-
-    An entry is its size, its units and its columns. A bucket is where its first entry is.
-    """
-    listed = lookup.columns >= 0
-    lengths = np.diff(lookup.starts)
-    parts = np.column_stack([np.ones_like(lengths), lengths, 3 * listed.sum(axis=1)])
-    sizes = parts.sum(axis=1)
-    roles = np.repeat(np.tile(np.arange(3, dtype=np.uint8), len(parts)), parts.ravel())
-    entries = np.empty(len(roles), np.uint16)
-    entries[roles == 0] = ZERO + sizes
-    entries[roles == 1] = lookup.units
-    entries[roles == 2] = _digits(lookup.columns[listed], 3).ravel()
-    starts, count = offsets_of(sizes)[lookup.buckets], len(lookup.buckets) - 1
-    # The hash spreads entries evenly, so equal runs of buckets hold about equally many.
-    step = -(-count // (1 + max(len(entries), 4 * count) // _PIECE))
-    pieces = []
-    for first, end in pairwise([*range(0, count, step), count]):
-        pieces.append(_text(_digits(starts[first : end + 1] - starts[first], 4)))
-        pieces.append(from_units(entries[starts[first] : starts[end]]))
-    return pieces, step
-
-
 def _rows(scorer: Scorer) -> NDArray[np.uint8]:
     levels = (scorer.levels + np.int8(ZERO + MAX_LEVEL)).view(np.uint8)
     weights = _float_digits(scorer.weighting.term_weights)
     return np.hstack([weights, _float_digits(scorer.steps), levels])
 
 
-def _cut(table: NDArray[np.uint8]) -> tuple[list[str], int]:
-    """Pieces of whole rows, and how many rows each has."""
-    step = max(_PIECE // table.shape[1], 1)
-    return [_text(table[first : first + step]) for first in range(0, len(table), step)], step
-
-
 def _float_digits(values: Floats) -> NDArray[np.uint8]:
-    return _digits(values.view(np.int32) >> DROPPED_BITS, 3)
-
-
-def _digits(numbers: NDArray[np.integer], places: int) -> NDArray[np.uint8]:
-    digits = [numbers // BASE**place % BASE + ZERO for place in reversed(range(places))]
-    return np.column_stack(digits).astype(np.uint8)
-
-
-def _text(digits: NDArray[np.uint8]) -> str:
-    return digits.tobytes().decode("ascii")
+    return digits(values.view(np.int32) >> DROPPED_BITS, 3)

@@ -9,7 +9,8 @@ from rootdex.analysis.detection import rule
 from rootdex.analysis.text import alphabet, word_table
 from rootdex.classifier.features import term_counts
 from rootdex.classifier.model import calibration, predictions, scorer, word_lookup
-from rootdex.indexer.schema import answers, fields
+from rootdex.classifier.tags import evidence, tagger
+from rootdex.indexer.schema import answers, fields, tags
 
 LONGEST_TEXT = 500_000
 """Characters of a field that are scored. Painless allows a million loop turns a call."""
@@ -22,7 +23,7 @@ PIECES_FIELD = "rootdex_model_pieces"
 """Holds a model's tables while an article passes from pipeline to pipeline. It is never stored."""
 
 PIECES = ("pieces",)
-SCORER = ("paths", "text", "language", "scorer")
+SCORER = ("paths", "text", "language", "tags", "scorer")
 TOPIC = ("paths", "topic")
 
 _CONSTANTS = {
@@ -50,6 +51,15 @@ _CONSTANTS = {
     "STEM_MARK": word_lookup.STEM_MARK,
     "UPPER": alphabet.UPPER,
     "ZERO": ZERO,
+    # Of tags.painless.
+    "RULE_LIMIT": tagger.LIMIT,
+    "MOST_TAGS": tagger.MOST_TAGS,
+    "NEAREST": evidence.NEAREST,
+    "PREDICTED_TAGS": tags.PREDICTED_TAGS,
+    "TAGS": tags.TAGS,
+    "RULE_SCALE": tagger.SCALE,
+    "TITLE_COUNT": evidence.TITLE_COUNT,
+    "WHOLE": evidence.WHOLE,
 }
 
 
