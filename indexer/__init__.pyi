@@ -26,5 +26,11 @@ from .search.query import (
     MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS,
     Query as Query,
 )
-from .search.results import SearchHit as SearchHit, SearchResult as SearchResult
+from .search.results import (
+    ColumnSummary as ColumnSummary,
+    SearchHit as SearchHit,
+    SearchResult as SearchResult,
+)
+from .search.topics import category_tree as category_tree
+from .search.unknown import describe_unknown as describe_unknown
 from .threads import map_ahead as map_ahead

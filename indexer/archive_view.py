@@ -11,10 +11,14 @@ from rootdex.indexer.schema.documents import StoredArticle, shown
 from rootdex.indexer.schema.metadata import check_name, read_metadata
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search import searching
+from rootdex.indexer.search.column_list import summaries
+from rootdex.indexer.search.completion import completions
 from rootdex.indexer.search.marks import Marker, Span
-from rootdex.indexer.search.matching import Matcher, Searchable
+from rootdex.indexer.search.matching import Matcher
 from rootdex.indexer.search.query import Query
-from rootdex.indexer.search.results import SearchResult
+from rootdex.indexer.search.related import related
+from rootdex.indexer.search.results import ColumnSummary, SearchResult
+from rootdex.indexer.search.searchable import Memory, Searchable
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
 from rootdex.indexer.storage.store import Store
 
@@ -41,6 +45,7 @@ class ArchiveView:
         self.cluster = cluster if isinstance(cluster, Cluster) else connect(cluster, self.progress)
         self._seen: tuple[float, Store, State] | None = None
         self._for_search: Searchable | None = None
+        self._memory = Memory()
 
     @property
     def language(self) -> str:
@@ -58,6 +63,21 @@ class ArchiveView:
     def search(self, query: Query | str = "", **options: Any) -> SearchResult:
         """`total`, `hits` and `facets`. `options` are fields of `Query`."""
         return searching.search(*self.search_state(), Query.of(query, **options))
+
+    def columns(self) -> list[ColumnSummary]:
+        """The articles' other columns, the likely facets first."""
+        return summaries([self._searchable()])
+
+    def complete(self, text: str, size: int = 8) -> list[str]:
+        """Queries that finish the last word of `text`, the commonest first."""
+        return completions([self._searchable()], text, size)
+
+    def related(self, article_id: str, size: int = 5) -> list[StoredArticle]:
+        """Articles on the same subject, the closest first, without copies."""
+        from rootdex.indexer.jobs.edit import read_article
+
+        store = self._recent()[0]
+        return related(store, read_article(store, article_id), size)
 
     def search_state(self) -> tuple[Searchable, Spellings]:
         """What a search needs of this archive, for `Archives`."""
@@ -96,7 +116,7 @@ class ArchiveView:
     def _searchable(self) -> Searchable:
         store, kept = self._recent()[0], self._for_search
         if kept is None or kept.store is not store:
-            kept = self._for_search = Searchable.of(store)
+            kept = self._for_search = Searchable.of(store, self._memory)
         return kept
 
     def _recent(self) -> tuple[Store, State]:

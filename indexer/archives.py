@@ -9,10 +9,12 @@ from rootdex.indexer.cluster import Cluster, connect
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.documents import StoredArticle
 from rootdex.indexer.schema.metadata import check_name
-from rootdex.indexer.search.facets import shared_spellings
+from rootdex.indexer.search.column_list import summaries
+from rootdex.indexer.search.completion import completions
 from rootdex.indexer.search.query import Query, with_plain_dates
-from rootdex.indexer.search.results import SearchResult
+from rootdex.indexer.search.results import ColumnSummary, SearchResult
 from rootdex.indexer.search.searching import Search, SearchState
+from rootdex.indexer.search.topics import shared_spellings
 
 if TYPE_CHECKING:
     from opensearchpy import OpenSearch
@@ -59,6 +61,14 @@ class Archives:
     def search(self, query: Query | str = "", **options: Any) -> SearchResult:
         """As `Archive.search`. Hits and readings also say their `archive` and `language`."""
         return Search(self._states(), Query.of(query, **options), _with_origin).result()
+
+    def columns(self) -> list[ColumnSummary]:
+        """The other columns of any of them, the likely facets first."""
+        return summaries([searchable for searchable, _ in self._states().values()])
+
+    def complete(self, text: str, size: int = 8) -> list[str]:
+        """Queries that finish the last word of `text`, the commonest first."""
+        return completions([searchable for searchable, _ in self._states().values()], text, size)
 
     def engine_query(self, query: Query | str = "", **options: Any) -> dict[str, Any]:
         """The body that `search` sends to each archive, by its name."""

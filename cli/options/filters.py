@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 @dataclass
 class FilterOptions:
     category: Annotated[
-        list[str] | None, typer.Option("--category", "-c", help="Only this one. Repeat for more.")
+        list[str] | None,
+        typer.Option(
+            "--category", "-c", help="Only this one, with its sub-sections. Repeat for more."
+        ),
     ] = None
     date_from: Annotated[
         str | None, typer.Option("--from", metavar="DATE", help="2025-07-23, 2025-07 or 2025.")
@@ -26,7 +29,9 @@ class FilterOptions:
     labelled_by: Annotated[
         str | None, typer.Option(metavar="editor|model", help="Who set the category.")
     ] = None
-
+    copies_of: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this article and its copies.")
+    ] = None
     match: Annotated[
         str, typer.Option(metavar="all|any", help="Whether an article needs every word.")
     ] = "all"
@@ -44,4 +49,5 @@ class FilterOptions:
             where,
             self.labelled_by,
             match=self.match,
+            copies_of=self.copies_of,
         )

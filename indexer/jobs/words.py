@@ -6,7 +6,7 @@ from dataclasses import replace
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.readers.word_list_files import parse_word_lists
-from rootdex.indexer.search.matching import SYNONYMS_NOTE
+from rootdex.indexer.search.searchable import SYNONYMS_NOTE
 from rootdex.indexer.search.synonyms import tidy_rule
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex

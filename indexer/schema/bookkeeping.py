@@ -5,9 +5,10 @@ import re
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.indexer.article import Article
-from rootdex.indexer.schema.columns import filter_terms
+from rootdex.indexer.schema.columns import column_terms
 from rootdex.indexer.schema.fields import BOOKKEEPING, DATE, KEYWORD, Source
 from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.schema.stories import story_key
 
 BOOKKEEPING_MAPPING = {
     "dynamic": False,
@@ -16,6 +17,9 @@ BOOKKEEPING_MAPPING = {
         "labelled": {"type": "boolean"},
         "day": DATE,
         "where": KEYWORD | {"doc_values": False},
+        "values": KEYWORD,
+        "columns": KEYWORD,
+        "story": {"type": "long"},
     },
 }
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
@@ -30,6 +34,7 @@ def bookkeeping(metadata: Metadata, article: Article) -> Source:
     """What search and refresh need beside the article. Other clients' edits can outdate it."""
     # `_id` cannot be sorted on.
     kept: Source = {"id": article.id, "labelled": bool(article.categories)}
+    kept["story"] = story_key(article)
     if metadata.strategy:
         # It also says that this index's vocabulary has the article's forms.
         basis = metadata.index if metadata.analysis_version else metadata.strategy
@@ -39,7 +44,7 @@ def bookkeeping(metadata: Metadata, article: Article) -> Source:
         # The day as written, since the engine would move a late or early hour to UTC's day.
         day = _ISO_DAY.match(article.date or "")
         kept["day"] = day[0] if day else article.date
-        kept["where"] = filter_terms(article)
+        kept |= column_terms(article)
     return kept
 
 

@@ -1,9 +1,10 @@
-"""An article's other columns, and the terms by which filters find them."""
+"""An article's other columns, and the terms by which filters and facets find them."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
-from rootdex.classifier.categories import category_key
+from rootdex.classifier.categories import category_key, loose_key
 from rootdex.indexer.article import DERIVED_FIELDS, Article
 from rootdex.indexer.schema.fields import Source, as_text
 
@@ -14,12 +15,14 @@ _RESERVED = frozenset(
         *DERIVED_FIELDS,
         "highlights",
         "_can_undo",
+        "_copies",
         "_doubt",
         "_state",
         "_new_categories",
     }
 )
-_LONGEST_FILTER_VALUE = 500
+LONGEST_VALUE = 500
+"""A longer one can be neither filtered on nor counted."""
 
 
 def columns_of(article: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -28,9 +31,26 @@ def columns_of(article: Mapping[str, Any]) -> list[tuple[str, str]]:
     return [pair for column in others.items() for pair in _flattened(*column) if pair[1]]
 
 
-def filter_terms(article: Article) -> list[str]:
+def column_values(article: Article) -> list[tuple[str, str]]:
+    """Those that filters and facets know, each with its column's name."""
     pairs = (pair for column in other_columns(article).items() for pair in _flattened(*column))
-    return sorted({filter_term(n, v) for n, v in pairs if len(v) <= _LONGEST_FILTER_VALUE})
+    return [(name, value.strip()) for name, value in pairs if len(value) <= LONGEST_VALUE]
+
+
+def column_terms(article: Article) -> dict[str, list[str]]:
+    """The bookkeeping of its columns: terms to filter by, terms to count, and the names."""
+    pairs = column_values(article) if article.extra else []
+    return {
+        "where": sorted({filter_term(name, value) for name, value in pairs}),
+        "values": sorted({value_prefix(name) + value for name, value in pairs if value}),
+        "columns": sorted({name for name, value in pairs if value}),
+    }
+
+
+@lru_cache(maxsize=1024)
+def value_prefix(name: str) -> str:
+    """What stands before each of a column's values in `values`."""
+    return f"{loose_key(category_key(name))}="
 
 
 def filter_term(name: str, value: str) -> str:

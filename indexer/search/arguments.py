@@ -23,9 +23,13 @@ def as_choice(name: str, value: object, allowed: tuple[str, ...]) -> str:
     return value
 
 
-def as_size(value: object) -> int:
+def as_flag(name: str, value: object) -> bool:
+    return value if isinstance(value, bool) else _refuse(name, value, "True or False")
+
+
+def as_size(name: str, value: object) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or value < 0:
-        raise BadQuery(f"The size cannot be {value!r}. Give a whole number, 0 or more.")
+        raise BadQuery(f"The {name} cannot be {value!r}. Give a whole number, 0 or more.")
     return int(value)
 
 

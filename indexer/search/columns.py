@@ -1,7 +1,7 @@
-"""Filters on columns, right also for what other clients have written since the last refresh.
+"""Keeps columns' filters and facets right for what others have written since the last refresh.
 
-They read a field that rootdex works out, and another client's write leaves that out or as it was.
-So a note says up to which write it is known to be right, and later writes are judged by
+They read fields that rootdex works out, and another client's write leaves those out or unchanged.
+So a note says up to which write they are known to be right, and later writes are judged by
 their source.
 """
 
@@ -10,35 +10,38 @@ from functools import cached_property
 
 from rootdex.indexer.article import Article
 from rootdex.indexer.schema.bookkeeping import bookkeeping_in
-from rootdex.indexer.schema.columns import filter_terms
+from rootdex.indexer.schema.columns import column_terms
 from rootdex.indexer.schema.documents import article_of
-from rootdex.indexer.search.query import Clause, any_of
+from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.search.query import Clause, all_of, any_of, none_of, with_ids
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex
 from rootdex.indexer.storage.store import Hit, Store, written_after
-from rootdex.indexer.threads import chunks
 
 _NOTE = "verified"
-_IDS_A_QUERY = 10_000  # Elasticsearch refuses more
 
 
 class RecentWrites:
-    """For one search. They are read only if one of its filters needs them."""
+    """For one search. They are read only if one of its filters or facets needs them."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def corrected(self, clause: Clause, passes: Callable[[Article], bool]) -> Clause:
-        """`clause` reads the stored fields, and `passes` is the same test on an article."""
-        if not self._outdated:
-            return clause
-        right = [hit["_id"] for hit, article in self._outdated if passes(article)]
-        wrong = _with_ids([hit["_id"] for hit, _ in self._outdated])
-        return any_of([{"bool": {"filter": clause, "must_not": wrong}}, *_with_ids(right)])
+    @cached_property
+    def outdated(self) -> list[Article]:
+        """Those whose stored terms are not their columns'."""
+        return [article for _, article in _outdated(self._store)]
 
     @cached_property
-    def _outdated(self) -> list[tuple[Hit, Article]]:
-        return list(_outdated(self._store))
+    def ids(self) -> Clause:
+        return with_ids([article.id for article in self.outdated])
+
+    def corrected(self, clause: Clause, passes: Callable[[Article], bool]) -> Clause:
+        """`clause` reads the stored fields, and `passes` is the same test on an article."""
+        if not self.outdated:
+            return clause
+        right = [article.id for article in self.outdated if passes(article)]
+        return any_of([all_of(clause, none_of(self.ids)), with_ids(right)])
 
 
 def verify_columns(store: Store, own_writes: int = 0) -> None:
@@ -52,17 +55,24 @@ def verify_columns(store: Store, own_writes: int = 0) -> None:
     change_note(SideIndex(store), _NOTE, lambda _: {store.metadata.index: checkpoint})
 
 
+def without_text(metadata: Metadata) -> Clause:
+    """As `_source`, for reading columns."""
+    fields = metadata.fields
+    return {
+        "excludes": [path for path in (fields.title, fields.text, fields.added("roots")) if path]
+    }
+
+
 def _outdated(store: Store) -> Iterator[tuple[Hit, Article]]:
     """Without their text, which no filter here reads."""
-    metadata, fields = store.metadata, store.metadata.fields
+    metadata = store.metadata
     if metadata.adopted or not metadata.is_current:
         return
-    large = [path for path in (fields.title, fields.text, fields.added("roots")) if path]
     recent = written_after(read_note(SideIndex(store), _NOTE).get(metadata.index, -1))
-    for page in store.read(query=recent, _source={"excludes": large}):
+    for page in store.read(query=recent, _source=without_text(metadata)):
         for hit in page:
             article, stored = article_of(metadata, hit), bookkeeping_in(hit["_source"])
-            if stored.get("where", []) != filter_terms(article):
+            if any(stored.get(key, []) != terms for key, terms in column_terms(article).items()):
                 yield hit, article
 
 
@@ -72,7 +82,3 @@ def _writes_ever(store: Store) -> int:
     return sum(
         1 + max(copy.get("seq_no", {}).get("max_seq_no", -1) for copy in each) for each in shards
     )
-
-
-def _with_ids(ids: list[str]) -> list[Clause]:
-    return [{"ids": {"values": some}} for some in chunks(ids, _IDS_A_QUERY)]

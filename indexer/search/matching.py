@@ -1,48 +1,23 @@
 """Decides which articles a query's words match, and what to do when none has them all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.text.forms import Word, folded
 from rootdex.indexer.schema.fields import text_at
 from rootdex.indexer.search.clauses import Clauses
-from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.meaning import Meaning
-from rootdex.indexer.search.query import NOTHING, Clause, Query, any_of
+from rootdex.indexer.search.query import EVERYTHING, NOTHING, Clause, Query, any_of
 from rootdex.indexer.search.readings import Reading
+from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.search.suggestions import better_spellings
-from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.search.syntax import Node, Typed, Words, leaves, members_of
-from rootdex.indexer.storage.notes import read_note
-from rootdex.indexer.storage.side_index import SideIndex
-from rootdex.indexer.storage.store import Store
-from rootdex.indexer.storage.vocabulary import StoredVocabulary, has_vocabulary
 
-SYNONYMS_NOTE = "synonyms"
 # The nearest articles have as many of the words as the one in this place has.
 _NEAREST = 30
 # How many articles to read for unknown forms, in each round while they go on turning up.
 _MOST_PROBED = 100  # words, each of which is several clauses
 _ROUNDS = (10, 100, 500, 500, 500)
-
-
-@dataclass(frozen=True)
-class Searchable:
-    """What searches need to know of an archive, and may keep for a moment."""
-
-    store: Store
-    analyzer: Analyzer
-    synonyms: Synonyms
-    by_forms: bool
-
-    @classmethod
-    def of(cls, store: Store) -> "Searchable":
-        metadata = store.metadata
-        analyzer = metadata.analyzer or Analyzer(metadata.language, None, metadata.word_lists)
-        rules = tuple(read_note(SideIndex(store), SYNONYMS_NOTE))
-        return cls(store, analyzer, Synonyms(analyzer, rules), has_vocabulary(store))
 
 
 class Nearness(NamedTuple):
@@ -57,10 +32,9 @@ class Matcher:
     def __init__(self, searchable: Searchable, query: Query) -> None:
         store = self._store = searchable.store
         self._searchable, self._query = searchable, query
-        stored = StoredVocabulary(store) if searchable.by_forms else None
-        self.meaning = Meaning(query.text, Lookup(searchable.analyzer, stored), searchable.synonyms)
+        self.meaning = Meaning(query.text, searchable.lookup(), searchable.synonyms)
         self.clauses = Clauses(store.metadata, self.meaning, searchable.by_forms)
-        if stored and self.meaning.tree:
+        if searchable.by_forms and self.meaning.tree:
             self._learn_new_forms()
         members = members_of("all", self.meaning.tree)
         self._wanted = [each for each in members if any(wanted for _, wanted in leaves(each))]
@@ -69,7 +43,7 @@ class Matcher:
     def clause(self, missing: int = 0) -> Clause:
         """The articles that match, or that lack no more than `missing` of the words."""
         if not self._query.has_words:
-            return {"match_all": {}}
+            return EVERYTHING
         if self.meaning.tree is None:
             return NOTHING
         wanted = list(map(self.clauses.matching, self._wanted))

@@ -2,13 +2,15 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
 import orjson
 
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.schema.metadata import Metadata
-from rootdex.indexer.search.query import BadQuery, Query, no_date_field
+from rootdex.indexer.search.query import SORTS, BadQuery, Query, no_date_field
 from rootdex.indexer.storage.store import Hit
 
 _FAR_OFF = 10**15  # milliseconds, as the date of an article that has none
@@ -28,6 +30,12 @@ class Order:
         if self._by in ("newest", "oldest") and not has_dates:
             raise no_date_field(next(iter(archives.values())))
         self._ascends = self._by in ("confidence", "oldest")
+        # Scores mean nothing beside those of other words.
+        words = f"{query.match} {' '.join(query.text.split())}" if self._by == "relevance" else ""
+        self._shape = [self._by, query.fold, crc32(words.encode())]
+
+    def from_the_start(self) -> "Order":
+        return Order(self._archives, replace(self._query, after=None, before=None))
 
     def request(self, name: str) -> dict[str, Any]:
         """Its part of the body for one archive."""
@@ -54,7 +62,7 @@ class Order:
         return found
 
     def cursor(self, name: str, hit: Hit) -> str:
-        place = hit["sort"][:2] + ([name] if len(self._archives) > 1 else [])
+        place = [*hit["sort"][:2], name if len(self._archives) > 1 else None, *self._shape]
         return urlsafe_b64encode(orjson.dumps(place)).decode().rstrip("=")
 
     def _first_key(self, name: str) -> dict[str, Any]:
@@ -78,16 +86,25 @@ class Order:
     def _place(self, cursor: str, name: str) -> tuple[float, str | None, str]:
         try:
             place = orjson.loads(urlsafe_b64decode(cursor + "==="))
-            if len(self._archives) == 1:
-                place = [*place, name]
-            value, identifier, archive = place
-            if (
-                type(value) in (int, float)
-                and abs(value) < 2**63
-                and isinstance(identifier, str | None)
-                and archive in self._archives
-            ):
-                return value, identifier, archive
-        except (ValueError, TypeError):
-            pass
+        except ValueError:
+            place = None
+        match place:
+            case [int() | float() as value, str() | None as identifier, str() | None as archive,
+                  str(by), bool(is_folded), int(words)]:  # fmt: skip
+                if by in SORTS and not isinstance(value, bool) and abs(value) < 2**63:
+                    if fault := self._mismatch(archive, by, is_folded, words):
+                        raise BadQuery(
+                            f"That cursor is for a search {fault}. Send it with the search whose "
+                            "`next` or `previous` it was, or start again from the first page."
+                        )
+                    return value, identifier, archive or name
         raise BadQuery("That page link is damaged. Start again from the first page.")
+
+    def _mismatch(self, archive: str | None, by: str, is_folded: bool, words: int) -> str | None:
+        if by != self._by:
+            return f"with sort={by}"
+        if is_folded != self._query.fold:
+            return "with copies folded" if is_folded else "without copies folded"
+        if archive not in (self._archives if len(self._archives) > 1 else (None,)):
+            return "of other archives"
+        return None if words == self._shape[-1] else "for other words"

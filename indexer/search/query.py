@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import date
@@ -15,10 +15,12 @@ from rootdex.indexer.search.arguments import (
     as_choice,
     as_conditions,
     as_date,
+    as_flag,
     as_size,
     as_string,
     as_strings,
 )
+from rootdex.indexer.threads import chunks
 
 Clause = dict[str, Any]
 
@@ -27,8 +29,12 @@ MATCHES = ("all", "any")
 LABEL_SOURCES = ("editor", "model")
 MAX_QUERY_CHARACTERS = 2000
 MAX_FILTERS = 100
+MAX_FACETS = 20
+MAX_FACET_SIZE = 10_000
+EVERYTHING: Clause = {"match_all": {}}
 NOTHING: Clause = {"match_none": {}}
 
+_IDS_A_QUERY = 10_000  # Elasticsearch refuses more
 _YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?", re.ASCII)
 
 
@@ -48,6 +54,10 @@ class Query:
     before: str | None
     facets: tuple[str, ...]
     match: str
+    facet_size: int
+    facet_search: str
+    fold: bool
+    copies_of: str | None
 
     def __init__(
         self,
@@ -63,6 +73,10 @@ class Query:
         before: str | None = None,
         facets: str | Iterable[str] | None = ("topic",),
         match: str = "all",
+        facet_size: int = 20,
+        facet_search: str | None = "",
+        fold: bool = False,
+        copies_of: str | None = None,
         **unknown: Never,
     ) -> None:
         for name in unknown:
@@ -76,17 +90,26 @@ class Query:
             where=as_conditions(where),
             labelled_by=as_choice("labelled_by", source, LABEL_SOURCES) if source else None,
             sort=as_choice("sort", sort, SORTS),
-            size=as_size(size),
+            size=as_size("size", size),
             after=as_string("after", after) or None,
             before=as_string("before", before) or None,
-            facets=as_strings("facets", facets),
+            facets=tuple(dict.fromkeys(as_strings("facets", facets))),
             match=as_choice("match", match, MATCHES),
+            facet_size=as_size("facet size", facet_size),
+            facet_search=as_string("facet_search", facet_search).strip(),
+            fold=as_flag("fold", fold) and not copies_of,
+            copies_of=as_string("copies_of", copies_of) or None,
         )
+        if len(self.facets) > MAX_FACETS:
+            raise BadQuery(f"A search takes up to {MAX_FACETS} facets. Give fewer.")
+        if self.facet_size > MAX_FACET_SIZE:
+            raise BadQuery(f"A facet lists up to {MAX_FACET_SIZE:,} values. Ask for fewer.")
         if self.after and self.before:
             raise BadQuery("A page cannot be both after one cursor and before another. Give one.")
         if len(self.categories) + len(self.where) > MAX_FILTERS:
             raise BadQuery(f"A search takes up to {MAX_FILTERS} filters. Give fewer.")
         values = [self.text, *self.categories, *(part for pair in self.where for part in pair)]
+        values += [*self.facets, self.facet_search, self.copies_of or ""]
         if max(map(len, values)) > MAX_QUERY_CHARACTERS:
             raise BadQuery(f"A query can have {MAX_QUERY_CHARACTERS:,} characters. Shorten it.")
         if re.search("[\ud800-\udfff]", "".join(values)):
@@ -109,6 +132,19 @@ class Query:
 
 def any_of(clauses: list[Clause]) -> Clause:
     return {"bool": {"should": clauses, "minimum_should_match": 1}}
+
+
+def all_of(*clauses: Clause) -> Clause:
+    return {"bool": {"filter": list(clauses)}}
+
+
+def none_of(*clauses: Clause) -> Clause:
+    return {"bool": {"must_not": list(clauses)}}
+
+
+def with_ids(ids: Sequence[str]) -> Clause:
+    each = [{"ids": {"values": some}} for some in chunks(ids, _IDS_A_QUERY)]
+    return any_of(each) if each else NOTHING
 
 
 def no_date_field(metadata: Metadata) -> BadQuery:

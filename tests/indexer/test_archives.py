@@ -172,7 +172,7 @@ def test_bad_names_and_cursors_are_named(archives, cluster):
             Archives(names, cluster).search()
     with pytest.raises(NoSuchArchive, match="test-none"):
         Archives([first.name, "test-none"], cluster).search()
-    with pytest.raises(BadQuery, match="damaged"):
+    with pytest.raises(BadQuery, match="of other archives"):
         archives.search(after=first.search(size=1)["next"])
 
 
