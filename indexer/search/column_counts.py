@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nsmallest
 from typing import Any, NamedTuple
@@ -53,7 +53,8 @@ def tally(store: Store, column: Column, articles: Clause, aggregated: Clause) ->
         buckets = _paged(store, place, chosen) if terms["sum_other_doc_count"] else terms["buckets"]
         for each in buckets:
             value = str(each.get("key_as_string", each["key"]))[len(place.prefix) :]
-            counts[value] += each["doc_count"]
+            if len(value) <= LONGEST_VALUE:
+                counts[value] += each["doc_count"]
     return Tally(counts, all(isinstance(place, Indexed) for place in column.places))
 
 
@@ -64,7 +65,7 @@ def listed(
     recount: Callable[[list[str]], list[int]],
 ) -> tuple[dict[str, int], int]:
     """The commonest values with those that are `chosen`, and how many more there are."""
-    counts, doubtful = _merged(tallies)
+    counts, doubtful = merged(each.counts for each in tallies)
     if wanted := _searched(query.facet_search):
         counts = {value: count for value, count in counts.items() if wanted in _searched(value)}
     shown = dict(nsmallest(query.facet_size, counts.items(), key=by_count))
@@ -86,11 +87,11 @@ def by_count(pair: tuple[str, int]) -> tuple[int, str]:
     return -pair[1], pair[0]
 
 
-def _merged(tallies: Sequence[Tally]) -> tuple[dict[str, int], set[str]]:
+def merged(counted: Iterable[Mapping[str, int]]) -> tuple[dict[str, int], set[str]]:
     """Each value under its commonest spelling, and those whose sum may count an article twice."""
     alike: dict[str, Counter[str]] = defaultdict(Counter)
-    for spelling, count in (pair for each in tallies for pair in each.counts.items()):
-        if (key := _key(spelling)) and len(spelling) <= LONGEST_VALUE:
+    for spelling, count in (pair for each in counted for pair in each.items()):
+        if key := _key(spelling):
             alike[loose_key(key)][spelling] += count
     counts: dict[str, int] = {}
     doubtful = set()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from rootdex.indexer.cluster import ClusterError
 from rootdex.indexer.schema.spellings import Spellings
-from rootdex.indexer.search.column_counts import by_count, listed
+from rootdex.indexer.search.column_counts import listed
 from rootdex.indexer.search.facets import FACETS, facets_in
 from rootdex.indexer.search.matching import relaxation, suggestion
 from rootdex.indexer.search.order import Order
@@ -16,7 +16,7 @@ from rootdex.indexer.search.query import NOTHING, BadQuery, Clause, Query, with_
 from rootdex.indexer.search.results import Facets, SearchResult
 from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.search.selection import Selection
-from rootdex.indexer.search.topics import in_categories, sections_of, shared_spellings
+from rootdex.indexer.search.topics import in_categories, shared_spellings, with_sections
 from rootdex.indexer.search.unknown import (
     describe_unknown,
     require_columns,
@@ -144,10 +144,8 @@ class Search:
 
     def _facets(self, query: Query, replies: list[Reply]) -> tuple[Facets, dict[str, int]]:
         facets, more = facets_in([each.aggregations for each in replies], self._spellings), {}
-        if sections := sections_of(facets.get("topic", ())):
-            # An article may be in two sub-sections, so their counts cannot be added up.
-            counts = dict(zip(sections, self._recount("topic", sections), strict=True))
-            facets["topic"] = dict(sorted((facets["topic"] | counts).items(), key=by_count))
+        if "topic" in facets:
+            facets["topic"] = with_sections(facets["topic"], partial(self._recount, "topic"))
         selections = list(self._selections.values())
         for name in (each for each in query.facets if each not in FACETS):
             tallies = [each.tallies[name] for each in replies]

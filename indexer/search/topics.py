@@ -1,7 +1,7 @@
 """The filter and the counts of categories. A section includes its sub-sections, at any depth."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from rootdex.classifier.categories import (
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search.any_case import with_spelling
-from rootdex.indexer.search.column_counts import by_count
+from rootdex.indexer.search.column_counts import by_count, merged
 from rootdex.indexer.search.query import Clause, any_of
 
 # A terms aggregation is exact only when it has room for every category.
@@ -25,7 +25,11 @@ MAX_CATEGORIES = 10_000
 def in_categories(metadata: Metadata, spellings: Spellings, given: Iterable[str]) -> Clause | None:
     field, given = metadata.fields.added("topic"), tuple(given)
     names = sorted({*given, *spellings.topics(given)})
-    below = [each for name in names for each in with_spelling(field, name, f"{SEPARATOR}.*")]
+    # A known category has one spelling in the index. One that another client brought may have any.
+    rests = {
+        name: f"{SEPARATOR}.*" if spellings.knows(name) else f"({SEPARATOR}.*)?" for name in names
+    }
+    below = [each for name in names for each in with_spelling(field, name, rests[name])]
     return any_of([{"terms": {field: names}}, *below]) if names else None
 
 
@@ -35,10 +39,18 @@ def topic_aggregations(metadata: Metadata) -> Clause:
 
 
 def topics_in(found: list[Any], spellings: Spellings) -> dict[str, int]:
-    """From each archive's aggregation. A section has only its own articles so far."""
+    """From each archive's aggregation. `with_sections` finishes them."""
     counts: Counter[str] = Counter()
     for bucket in (bucket for each in found for bucket in each["buckets"]):
         counts[spellings.of(bucket["key"])] += bucket["doc_count"]
+    return counts
+
+
+def with_sections(own: dict[str, int], recount: Callable[[list[str]], list[int]]) -> dict[str, int]:
+    """An article may be in two sub-sections, so a section's count is asked for, not added up."""
+    counts, doubtful = merged([own])
+    again = sorted({*sections_of(counts), *doubtful})
+    counts.update(zip(again, recount(again), strict=True))
     return dict(sorted(counts.items(), key=by_count))
 
 

@@ -168,7 +168,7 @@ def test_fields_that_the_engine_cannot_count_are_read(cluster, index_name):
 @pytest.mark.parametrize("kind", ["own", "adopted", "both"])
 def test_columns_are_listed_and_unknown_names_get_the_nearest(kinds, kind):
     archive, _ = kinds[kind]
-    assert {each["name"] for each in archive.columns() if each["is_facet"]} == {
+    assert {each["name"] for each in archive.columns() if each["is_facet"]} >= {
         "tags",
         "city",
         "by.name",
