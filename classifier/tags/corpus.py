@@ -1,6 +1,6 @@
 """The tagged articles that teach a tagger, in an order that depends only on what they say."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -9,7 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rootdex.analysis.counts import CountMatrix, WordCounts
-from rootdex.classifier.categories import CategoryKeys, as_names, category_key, commonest_spellings
+from rootdex.classifier.categories import (
+    CategoryKeys,
+    as_names,
+    category_key,
+    commonest_spellings,
+    loose_key,
+)
 from rootdex.classifier.features.arrays import Numbers, offsets_of
 from rootdex.classifier.training.corpus import Corpus
 from rootdex.classifier.training.near_duplicates import story_numbers
@@ -72,13 +78,17 @@ class TagCorpus:
 def _spelled_alike(given: list[tuple[str, ...]]) -> list[list[str]]:
     """Each article's distinct tags, sorted, in their commonest spellings."""
     written = Counter(chain.from_iterable(given))
-    tidy = {name: " ".join(name.split()) for name in written}
-    uses: Counter[str] = Counter()
-    for name, count in written.items():
-        uses[tidy[name]] += count
-    spellings = commonest_spellings(uses)
-    keys = CategoryKeys(spellings)
-    shown = {name: spellings[keys.find(category_key(own))] for name, own in tidy.items() if own}
+    alike: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    tidy = {name: own for name in written if (own := " ".join(name.split()))}
+    for name, own in tidy.items():
+        alike[loose_key(category_key(own))][own] += written[name]
+    # Most tags have one spelling, and choosing between several is slow.
+    usual: dict[str, str] = {}
+    for uses in (each for each in alike.values() if len(each) > 1):
+        spellings = commonest_spellings(uses)
+        keys = CategoryKeys(spellings)
+        usual |= {own: spellings[keys.find(category_key(own))] for own in uses}
+    shown = {name: usual.get(own, own) for name, own in tidy.items()}
     return [sorted({shown[name] for name in own if name in shown}) for own in given]
 
 

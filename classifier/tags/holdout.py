@@ -15,7 +15,7 @@ from rootdex.classifier.tags.evidence import ABSENT, PLACES, Articles, Candidate
 from rootdex.classifier.tags.links import LinkLearner
 
 FOLDS = 5
-_ENOUGH_ARTICLES, _ENOUGH_PAIRS = 10_000, 250_000
+_ENOUGH_ARTICLES, _ENOUGH_PAIRS = 10_000, 400_000
 _ROWS_AT_ONCE = 500
 # A tag's rate in a place starts as if it had been met there so often, at all tags' rate.
 _PRIOR_CASES = 2

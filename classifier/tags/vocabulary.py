@@ -1,20 +1,20 @@
 """The terms that a tagger reads: common roots, and the roots and spellings of the tags' words."""
 
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.language import get_language
-from rootdex.analysis.text.scanner import split_words
+from rootdex.analysis.text.scanner import scan
 from rootdex.analysis.text.word_table import WordTable
 from rootdex.classifier.features.arrays import Numbers
 from rootdex.classifier.features.terms import Vocabulary, numbered
 from rootdex.classifier.model.word_lookup import WordLookup
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.tags.corpus import TagCorpus
-from rootdex.classifier.training.compile import _lookup
+from rootdex.classifier.training.compile import compile_lookup
 
 # Editors often type tags with no accents.
 _STRATEGY = "lemma+ascii,surface+ascii"
@@ -23,6 +23,8 @@ _SPELLED = "="
 _MAX_ROOTS = 20_000
 _MAX_WORDS = 150_000
 _WORDS_A_NAME = 8
+# What the lookup may take in an ingest pipeline.
+_WORD_BYTES, _STEM_BYTES = 800_000, 600_000
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,7 @@ class TagVocabulary:
 
 def tag_vocabulary(corpus: TagCorpus, settings: Settings) -> TagVocabulary | None:
     """None if the articles have no term."""
-    language = get_language(settings.language)
-    names = [split_words(language, name)[:_WORDS_A_NAME] for name in corpus.names]
+    names = _words_of(corpus.names, settings.language)
     own = set(chain(*names))
     words, frequencies = _commonest_words(corpus, own)
     analyzer = Analyzer(settings.language, _STRATEGY, settings.word_lists)
@@ -71,12 +72,21 @@ def tag_vocabulary(corpus: TagCorpus, settings: Settings) -> TagVocabulary | Non
     no_titles = np.full(len(terms), -1, np.int32)
     vocabulary = Vocabulary(terms, no_titles, words, frequencies, word_columns)
     return TagVocabulary(
-        _lookup(vocabulary, replace(settings, strategy=_STRATEGY)),
+        compile_lookup(vocabulary, replace(settings, strategy=_STRATEGY), _WORD_BYTES, _STEM_BYTES),
         len(kept_roots),
         len(terms),
         [[columns[term] for term in name] for name in name_roots],
         [[columns[term] for term in name] for name in name_spellings],
     )
+
+
+def _words_of(names: list[str], language: str) -> list[list[str]]:
+    table, tokens, offsets = scan(get_language(language), names)
+    words = table.words()
+    return [
+        [words[word] for word in tokens[start:end][:_WORDS_A_NAME].tolist()]
+        for start, end in pairwise(offsets.tolist())
+    ]
 
 
 def _commonest_words(corpus: TagCorpus, own: set[str]) -> tuple[list[str], Numbers]:

@@ -43,7 +43,7 @@ def compile_scorer(
     bias = fitted.linear.bias.astype(np.float64)
     return Scorer(
         settings.language,
-        _lookup(vocabulary, settings),
+        compile_lookup(vocabulary, settings, _WORD_BYTES, _STEM_BYTES),
         vocabulary.title_columns,
         replace(fitted.weighting, term_weights=_shortened(fitted.weighting.term_weights[kept])),
         np.rint(weights / steps[:, None]).astype(np.int8),
@@ -58,8 +58,10 @@ def _shortened(values: Floats) -> Floats:
     return (values.view(np.uint32) >> DROPPED_BITS << DROPPED_BITS).view(np.float32)
 
 
-def _lookup(vocabulary: Vocabulary, settings: Settings) -> WordLookup:
-    stems, stem_columns = _stem_entries(vocabulary, settings)
+def compile_lookup(
+    vocabulary: Vocabulary, settings: Settings, word_bytes: int, stem_bytes: int
+) -> WordLookup:
+    stems, stem_columns = _stem_entries(vocabulary, settings, stem_bytes)
     seen = np.flatnonzero(vocabulary.frequencies)
     words = [vocabulary.words[word] for word in seen.tolist()]
     frequencies, word_columns = vocabulary.frequencies[seen], vocabulary.word_columns[seen]
@@ -73,7 +75,7 @@ def _lookup(vocabulary: Vocabulary, settings: Settings) -> WordLookup:
     guessed = WordLookup.of([], stems, stem_columns).look_up(words)
     differ = np.flatnonzero((guessed != word_columns).any(axis=1))
     words, word_columns = [words[word] for word in differ.tolist()], word_columns[differ]
-    chosen = _commonest(words, frequencies[differ], word_columns, _WORD_BYTES)
+    chosen = _commonest(words, frequencies[differ], word_columns, word_bytes)
     return WordLookup.of(
         [words[word] for word in chosen.tolist()],
         stems,
@@ -81,7 +83,7 @@ def _lookup(vocabulary: Vocabulary, settings: Settings) -> WordLookup:
     )
 
 
-def _stem_entries(vocabulary: Vocabulary, settings: Settings) -> tuple[list[str], Ids]:
+def _stem_entries(vocabulary: Vocabulary, settings: Settings, room: int) -> tuple[list[str], Ids]:
     """Every strategy's stems in one list. Each also has the terms of the stems that start it."""
     language = get_language(settings.language)
     strategies = parse_strategies(settings.effective_strategy)
@@ -96,7 +98,7 @@ def _stem_entries(vocabulary: Vocabulary, settings: Settings) -> tuple[list[str]
     ]
     columns = without_repeats(np.hstack([lookup.look_up(stems) for lookup in lookups]))
     [reach] = term_sums(vocabulary.word_columns, len(vocabulary.terms), vocabulary.frequencies)
-    chosen = _commonest(stems, reach[columns[:, 0]], columns, _STEM_BYTES)
+    chosen = _commonest(stems, reach[columns[:, 0]], columns, room)
     return [stems[stem] for stem in chosen.tolist()], columns[chosen]
 
 
