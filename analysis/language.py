@@ -38,6 +38,10 @@ class Language:
     """Raise it whenever a word would get another term. Indexes of an older one are rebuilt."""
     load_morphology: Callable[[], Morphology] | None = None
     """Gives the same object each time. A language without one has `surface` and `snowball`."""
+    common_stems: int | None = None
+    """How many of the morphology's first stems every index lists. None for all of them."""
+    sure_endings: int = 300
+    """How many of its first endings the cluster also cuts from a word with no listed stem."""
     hyphen_endings: frozenset[str] = frozenset()
     """Case endings that are written after a hyphen, as in `EAJ-ren`, and are not words."""
     apostrophe_endings: frozenset[str] = frozenset()

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import islice
 
 import orjson
 
 from rootdex.analysis.language import Language
+from rootdex.analysis.strategies.patterns import ending_pattern, trie_pattern, unlisted_pattern
 from rootdex.analysis.strategies.steps import (
     BASES,
     CUTS,
@@ -18,7 +19,6 @@ from rootdex.analysis.strategies.steps import (
     without_own_letters,
 )
 from rootdex.analysis.strategies.strategy import Strategy
-from rootdex.analysis.text.alphabet import ascii_table
 from rootdex.analysis.word_lists import WordLists
 
 # No word holds this, so it can stand for the root of a word that is to go.
@@ -39,7 +39,6 @@ def lexicon_filters(
 ) -> list[Filter]:
     """From a word to its root. `vocabulary` has the commonest word first."""
     fold = partial(replace(strategy, cuts=strategy.early_cuts).cut, language)
-    fallback = _fallback(language, strategy, fold)
     # Where folding makes two words one, the earlier wins, and so the commonest lead.
     irregular = language.morphology().irregular_words()
     plain = without_own_letters(language, [*vocabulary[:_PLAINLY_TYPED_WORDS], *irregular])
@@ -50,6 +49,7 @@ def lexicon_filters(
         *vocabulary[_LEADING_WORDS:_MAX_WORDS],
     ]
     roots = strategy.roots(language, words, WordLists())
+    fallback = _fallback(language, strategy, fold, set(roots))
     room = max_bytes - len(orjson.dumps(fallback, option=orjson.OPT_INDENT_2))
     filters = [CUTS[cut].filter(language, number) for cut, number in strategy.early_cuts]
     table = _within(room - _MARKED_WORDS * _RULE_BYTES, zip(fold(words), fold(roots), strict=True))
@@ -95,52 +95,33 @@ def _within(room: int, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return table
 
 
-def _fallback(language: Language, strategy: Strategy, fold: Fold) -> list[Filter]:
-    """For words outside the table."""
+def _fallback(language: Language, strategy: Strategy, fold: Fold, used: set[str]) -> list[Filter]:
+    """For words outside the table. A rare stem is listed only if its root is among the `used`."""
     morphology = language.morphology()
     kept = WORD_CLASSES[strategy.word_classes] if strategy.word_classes else None
-    stems = morphology.stems()
-    roots = [
-        reading.root if kept is None or reading.word_class in kept else ""
-        for reading in stems.values()
-    ]
-    root_of = dict(zip(fold(list(stems))[::-1], fold(roots)[::-1], strict=True))
-    common = fold(list(islice(stems, _PLAINLY_TYPED_STEMS)))
-    plain = zip(
-        without_own_letters(language, common), map(root_of.__getitem__, common), strict=True
-    )
-    root_of = dict(reversed(list(plain))) | root_of
-    endings = trie_pattern(without_own_letters(language, list(morphology.endings())))
-    either = {ord(to): f"[{to}{chr(own)}]" for own, to in ascii_table(language).items()}
-    ending = f"(?:{endings.translate(either)})?$"
+    common = language.common_stems
+    stems = {
+        stem: reading.root if kept is None or reading.word_class in kept else ""
+        for rank, (stem, reading) in enumerate(morphology.stems().items())
+        if common is None or rank < common or reading.root in used
+    }
+    folded = fold(list(stems))
+    root_of = dict(zip(folded[::-1], fold(list(stems.values()))[::-1], strict=True))
+    leading = folded[:_PLAINLY_TYPED_STEMS]
+    plain = zip(without_own_letters(language, leading), leading, strict=True)
+    root_of = {typed: root_of[stem] for typed, stem in reversed(list(plain))} | root_of
+    ending = ending_pattern(language)
 
     if own_filters := BASES[strategy.base].filters:
         # The base needs no lexicon, so the stems only say which words to drop.
         dropped = trie_pattern(stem for stem, root in root_of.items() if not root)
-        return [replacing(f"^(?:{dropped}|{_NUMBER}){ending}", _DROPPED), *own_filters(language)]
+        return [_once(f"^(?:{dropped}|{_NUMBER}){ending}$", _DROPPED), *own_filters(language)]
     stem = trie_pattern(root_of, shortest_first=BASES[strategy.base].prefers_short)
-    filters = [replacing(f"^({stem}|{_NUMBER}){ending}", "$1")]
+    filters = [_once(f"^(?:({stem}|{_NUMBER}){ending}|{unlisted_pattern(language)})$", "$1$2")]
     if kept:
-        filters.append(replacing(f"^{_NUMBER}$", _DROPPED))
+        filters.append(_once(f"^{_NUMBER}$", _DROPPED))
     return filters + overriding({stem: root for stem, root in root_of.items() if stem != root})
 
 
-def trie_pattern(words: Iterable[str], shortest_first: bool = False) -> str:
-    """A regex for any of the words, which never tries more than one branch at a letter."""
-    optional = "??" if shortest_first else "?"
-
-    def branches(group: list[str], depth: int) -> str:
-        if len(group) == 1:
-            return group[0][depth:]
-        may_end = len(group[0]) == depth
-        choices = [
-            letter + branches(list(members), depth + 1)
-            for letter, members in groupby(group[may_end:], lambda word: word[depth])
-        ]
-        body = "|".join(choices)
-        if len(choices) > 1 or (may_end and len(body) > 1):
-            body = f"(?:{body})"
-        return body + optional if may_end else body
-
-    listed = sorted({word for word in words if word.isalnum()})
-    return branches(listed, 0) if listed else "(?!)"
+def _once(pattern: str, replacement: str) -> Filter:
+    return replacing(pattern, replacement) | {"all": False}

@@ -47,6 +47,7 @@ LANGUAGE = Language(
     model_strategy="surface,surface+first5",
     analysis_version=2,
     load_morphology=_morphology,
+    common_stems=30_000,
     apostrophe_endings=APOSTROPHE_ENDINGS,
     number_words=NUMBER_WORDS,
     question_words=QUESTION_WORDS,

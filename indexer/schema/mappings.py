@@ -16,7 +16,7 @@ from rootdex.indexer.schema.answers import ADDED_PROPERTIES
 from rootdex.indexer.schema.bookkeeping import BOOKKEEPING_MAPPING
 from rootdex.indexer.schema.fields import AS_WRITTEN, BOOKKEEPING, DATE, KEYWORD, Fields
 from rootdex.indexer.schema.metadata import Metadata
-from rootdex.indexer.schema.roots import root_field_names
+from rootdex.indexer.schema.roots import SURFACE, root_field_names
 
 Json = dict[str, Any]
 
@@ -129,5 +129,7 @@ def _text(analyzer: str) -> Json:
 
 
 def _roots(metadata: Metadata) -> Json:
-    terms = _text("whitespace") | {"index_options": "freqs", "term_vector": "yes"}
-    return {"dynamic": False, "properties": dict.fromkeys(root_field_names(metadata), terms)}
+    """Training reads only one field's vectors. The engine makes the others' when asked."""
+    terms = _text("whitespace") | {"index_options": "freqs"}
+    fields = dict.fromkeys(root_field_names(metadata), terms)
+    return {"dynamic": False, "properties": fields | {SURFACE: terms | {"term_vector": "yes"}}}

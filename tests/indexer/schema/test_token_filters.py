@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from rootdex.analysis import Analyzer, WordLists
 from rootdex.analysis.counts import count_words
-from rootdex.analysis.strategies.lexicon_filters import trie_pattern
+from rootdex.analysis.strategies.patterns import trie_pattern
 from rootdex.analysis.strategies.token_filters import MAX_BYTES, analysis_settings
 from rootdex.indexer import read_articles
 from support.texts import messy_texts
@@ -104,8 +104,9 @@ def test_a_huge_vocabulary_is_cut_to_the_size_limit():
     assert 0.8 * MAX_BYTES < len(orjson.dumps(body, option=orjson.OPT_INDENT_2)) <= MAX_BYTES
 
 
+@pytest.mark.parametrize("in_turn", [1, 3])
 @given(st.sets(st.text("abç", min_size=1, max_size=4)), st.text("abç", max_size=5), st.booleans())
-def test_a_trie_pattern_takes_the_longest_or_shortest_prefix(words, text, shortest):
-    found = re.match(trie_pattern(words, shortest), text)
+def test_a_trie_pattern_takes_the_longest_or_shortest_prefix(in_turn, words, text, shortest):
+    found = re.match(trie_pattern(words, shortest, in_turn), text)
     prefixes = sorted((word for word in words if text.startswith(word)), key=len)
     assert (found and found[0]) == (prefixes[0 if shortest else -1] if prefixes else None)
