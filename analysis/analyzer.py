@@ -8,7 +8,7 @@ from itertools import pairwise
 from rootdex.analysis.language import get_language
 from rootdex.analysis.morphology import Reading
 from rootdex.analysis.strategies.strategy import parse_strategies
-from rootdex.analysis.text.forms import Word, lower
+from rootdex.analysis.text.forms import Word, in_bulk, lower
 from rootdex.analysis.text.scanner import scan, split_words
 from rootdex.analysis.word_lists import WordLists
 
@@ -41,7 +41,7 @@ class Analyzer:
     def roots_of(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
         """What written words are filed under: their terms, or else their own spelling."""
         language = self.language
-        keys = [lower(language, word.spelling[len(word.head) :]) for word in words]
+        keys = in_bulk(lower, language, [word.spelling[len(word.head) :] for word in words])
         distinct = list(dict.fromkeys(keys))
         terms = dict(zip(distinct, zip(*self.word_terms(distinct), strict=True), strict=True))
         roots = []

@@ -134,7 +134,11 @@ def cpu_seconds() -> float:
 
 def show(name: str, truth: Mask, given: Mask, seconds: float) -> None:
     right = (truth & given).sum()
-    shares = right / max(given.sum(), 1), right / truth.sum(), 2 * right / (given.sum() + truth.sum())
+    shares = (
+        right / max(given.sum(), 1),
+        right / truth.sum(),
+        2 * right / (given.sum() + truth.sum()),
+    )
     print(f"{name:26}", *(f"{share:9.1%}" for share in shares), f"{seconds:8.1f}", flush=True)
 
 

@@ -25,7 +25,7 @@ def ending_pattern(language: Language) -> str:
 
 def unlisted_pattern(language: Language) -> str:
     """A long word with a common ending. Its one group is what comes before that."""
-    common = language.morphology().endings()[:language.sure_endings]
+    common = language.morphology().endings()[: language.sure_endings]
     sure = trie_pattern((each for each in common if len(each) >= _SHORTEST_SURE_ENDING), in_turn=1)
     return f"(.{{{_SHORTEST_UNLISTED_STEM},}}?){sure}"
 

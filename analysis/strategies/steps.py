@@ -10,6 +10,9 @@ from rootdex.analysis.text.alphabet import ascii_table
 
 Filter = dict[str, Any]
 
+_MOST_LEMMAS = 400_000
+_lemmas: dict[Language, dict[str, str]] = {}
+
 
 def _snowball(language: Language, words: Sequence[str]) -> list[str]:
     from Stemmer import Stemmer
@@ -19,7 +22,14 @@ def _snowball(language: Language, words: Sequence[str]) -> list[str]:
 
 
 def _lemma(language: Language, words: Sequence[str]) -> list[str]:
-    return [reading.root for reading in language.morphology().lemmas(words)]
+    """Remembers them, since `index` asks for its analyzer, its vocabulary and its root fields."""
+    known = _lemmas.setdefault(language, {})
+    if new := [word for word in words if word not in known]:
+        readings = language.morphology().lemmas(new)
+        known.update(zip(new, [each.root for each in readings], strict=True))
+    if len(known) > _MOST_LEMMAS:
+        _lemmas[language] = {}  # not emptied, since other threads may be reading it
+    return list(map(known.__getitem__, words))
 
 
 def _by_length(pick: Callable[..., str]) -> Callable[[Language, Sequence[str]], list[str]]:

@@ -5,7 +5,8 @@ The cluster indexes these forms untouched. Python alone says which words a form 
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rootdex.analysis.language import Language
@@ -57,8 +58,10 @@ class Word(NamedTuple):
 
 def words_in(language: Language, form: str) -> list[Word]:
     """The form's parts in order. Where there are several, the compound as a whole comes last."""
-    if _plain(language).fullmatch(form):
-        return [Word(form)]
+    if plain := _plain(language).fullmatch(form):
+        stem, ending = plain.groups()
+        if not ending or _is_apostrophe_ending(language, ending):
+            return [Word(stem, bool(ending))]
     text = unicodedata.normalize("NFC", form).translate(_rewrites(language))
     first, *rest = _JOINER.split(text)
     parts, joiners = [Word(first)], [""]
@@ -95,7 +98,17 @@ def lower_cases(language: Language, spelling: str) -> set[str]:
 
 def folded(language: Language, spelling: str) -> str:
     """In lower case, as it is typed without the language's own letters."""
-    return lower(language, spelling).translate(_folding(language))
+    spelling = lower(language, spelling)
+    for letter, plain in _folding(language):  # far quicker than str.translate beyond ASCII
+        spelling = spelling.replace(letter, plain)
+    return spelling
+
+
+def in_bulk(
+    change: Callable[[Language, str], str], language: Language, words: list[str]
+) -> list[str]:
+    """`lower` or `folded` for each word, several times as quickly as word by word."""
+    return change(language, " ".join(words)).split(" ") if words else []
 
 
 def stands_for(language: Language, typed: str, word: str) -> bool:
@@ -119,8 +132,13 @@ _UNSEEN = str.maketrans(
 def _is_ending(language: Language, word: Word, joiner: str, piece: str) -> bool:
     if "'" not in joiner:
         return joiner == "-" and piece.lower() in language.hyphen_endings
+    return word.has_ending or _is_apostrophe_ending(language, piece)
+
+
+@lru_cache(maxsize=8192)
+def _is_apostrophe_ending(language: Language, piece: str) -> bool:
     endings = language.apostrophe_endings
-    if word.has_ending or not endings.isdisjoint(lower_cases(language, piece)):
+    if not endings.isdisjoint(lower_cases(language, piece)):
         return True
     # Endings chain without limit, so their start has to do. A capital starts a word: O'Neill.
     starts = (lower(language, piece[:length]) for length in range(2, len(piece)))
@@ -145,9 +163,10 @@ def _can_end(language: Language, acronym: str, ending: str) -> bool:
 
 @cache
 def _plain(language: Language) -> re.Pattern[str]:
+    """The forms that need no rewriting: a word, and what may be its ending."""
     small = f"[a-z{language.own_letters}]"
     capital = f"[A-Z{language.own_letters.upper()}{'İ' if has_dotless_i(language) else ''}]"
-    return re.compile(f"{capital}?{small}+|{capital}+|[0-9]+")
+    return re.compile(f"({capital}?{small}++|{capital}++|[0-9]++)(?:['’\x92]({small}++))?")
 
 
 @cache
@@ -156,5 +175,6 @@ def _rewrites(language: Language) -> dict[int, str]:
 
 
 @cache
-def _folding(language: Language) -> dict[int, str]:
-    return ascii_table(language) | str.maketrans({"â": "a", "î": "i", "û": "u"})
+def _folding(language: Language) -> list[tuple[str, str]]:
+    own = [(chr(code), plain) for code, plain in ascii_table(language).items()]
+    return [*own, *zip("âîû", "aiu", strict=True)]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice, pairwise, starmap
+from itertools import islice
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.classifier import Model
@@ -16,10 +16,10 @@ from rootdex.indexer.jobs.admission import Admission, Admitted, Verdicts
 from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.creation import create_archive
 from rootdex.indexer.jobs.first_model import can_teach, learn_from_archive, learn_from_input
+from rootdex.indexer.jobs.index_forms import FormsAhead
 from rootdex.indexer.jobs.index_options import IndexOptions
 from rootdex.indexer.jobs.index_writes import Prepared, Written, write_batch
 from rootdex.indexer.jobs.refresh import relabel
-from rootdex.indexer.jobs.spool import Spool
 from rootdex.indexer.jobs.upgrade import upgraded
 from rootdex.indexer.jobs.withdrawals import carry_out
 from rootdex.indexer.progress import Progress
@@ -37,8 +37,6 @@ from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import map_ahead
 
-# Each flush rewrites most of the vocabulary. The first is small, to give the cluster work early.
-_FIRST_BATCHES, _BATCHES_A_FLUSH = 8, 40
 # An idle shard refreshes only when it is searched. Unlike turning refreshes off for the first
 # load, that hides nothing from searches if the run is killed.
 _IDLE_AT_ONCE = {"index.search.idle.after": "0s"}
@@ -93,7 +91,7 @@ def index_articles(
         rejected=verdicts.clashes, superseded=verdicts.superseded, withdrawn=verdicts.withdrawn
     )
     report.other_sections = dict(verdicts.sections.set_aside.most_common())
-    with closing(spool):
+    with closing(spool), closing(FormsAhead(store, spool)) as forms:
         model = ModelRegistry(store).model(state.live) if state.live else None
         answers = None
         is_first_load = not model and (create or not store.count())
@@ -103,7 +101,7 @@ def index_articles(
                 store, lambda: (each.article for each in spool), settings, creation
             )
             model, report.trained, report.accuracy = learned
-        _write(store, spool, model, answers, verdicts, report)
+        _write(store, forms.batches(store), spool.size, model, answers, verdicts, report)
         report.model_version = model.version if model else None
         if ModelRegistry(store).state().live != report.model_version:
             # Another job changed the model meanwhile, and did not see the later batches.
@@ -116,7 +114,8 @@ def index_articles(
 
 def _write(
     store: Store,
-    spool: Spool[Admitted],
+    batches: Iterator[Sequence[Admitted]],
+    size: int,
     model: Model | None,
     answers: Iterator[Answer] | None,
     verdicts: Verdicts,
@@ -134,13 +133,13 @@ def _write(
 
     def prepared() -> Iterator[list[Prepared]]:
         nonlocal has_corrections
-        for batch in _with_forms_stored(store, spool):
+        for batch in batches:
             has_corrections |= any(each.article.corrected_at for each in batch)
             ready = _prepared(labeller, batch, answers)
             languages.update(filter(None, (each.answer.other_language for each in ready)))
             yield ready
 
-    with store.progress.task("Indexing", spool.size) as advance:
+    with store.progress.task("Indexing", size) as advance:
         for done in map_ahead(partial(write_batch, store, history, labeller), prepared()):
             report.new += done.new
             report.updated += done.updated
@@ -170,21 +169,6 @@ def _create(store: Store, sizing: Sizing, counts: WordCounts) -> Store:
     store = create_archive(store, body)
     StoredVocabulary(store).create()
     return store
-
-
-def _with_forms_stored(store: Store, spool: Spool[Admitted]) -> Iterator[Sequence[Admitted]]:
-    """Batches whose forms the vocabulary has, so that a killed run leaves none unfindable."""
-    vocabulary = StoredVocabulary(store)
-
-    def learn(part: slice) -> slice:
-        for batch in spool.batches(part):
-            vocabulary.count([each.article for each in batch if each.has_new_text])
-        vocabulary.flush()
-        return part
-
-    edges = pairwise([0, *range(_FIRST_BATCHES, len(spool), _BATCHES_A_FLUSH), len(spool)])
-    for part in map_ahead(learn, starmap(slice, edges), threads=1):
-        yield from filter(None, spool.batches(part))
 
 
 def _prepared(

@@ -23,6 +23,10 @@ _JAVA_OPTIONS = (
     "-XX:FreqInlineSize=120",
     "-XX:InlineSmallCode=1000",
     "-XX:MaxInlineLevel=9",
+    # Archives of one language hold the same long strings, and many small objects.
+    "-XX:+UseStringDeduplication",
+    "-XX:+UseCompactObjectHeaders",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # Java 21 lacks the one above
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
     "-Xss1m",

@@ -5,33 +5,27 @@ article's forms are added before its fingerprint is stored, and only a rebuild r
 safe because the vocabulary only says what to look for: the index itself decides the hits.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import orjson
 
-from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.form_counts import Counts, FormCounter
-from rootdex.analysis.text.forms import folded, words_in
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.storage.conflicts import retry_conflicts
+from rootdex.indexer.storage.filing import BUCKETS, PREFIX_LENGTH, Bucket, Filing, bucket_of, filed
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex, replacing_action
 from rootdex.indexer.storage.store import Store, require_accepted
 from rootdex.indexer.threads import chunks
 
-PREFIX_LENGTH = 4
-_LISTING = "vocabularies"
-_BUCKETS = 4096
-_BUCKETS_AT_ONCE = 1024
-_MOST_PENDING_CHUNKS = 700_000
+__all__ = ["PREFIX_LENGTH", "bucket_of", "filed"]
 
-Bucket = dict[str, Counts]
-"""By row: the fields of an `Entry` up to its roots, with tabs between them."""
+_LISTING = "vocabularies"
+_BUCKETS_AT_ONCE = 1024
+_MOST_CHUNKS = 1_000_000
 
 
 class Entry(NamedTuple):
@@ -47,27 +41,6 @@ class Entry(NamedTuple):
     mid_sentence: int
     alone: int
     """See `Counts`."""
-
-
-def bucket_of(folded_word: str) -> int:
-    return crc32(folded_word[:PREFIX_LENGTH].encode()) % _BUCKETS
-
-
-def filed(analyzer: Analyzer, counted: Mapping[str, Counts]) -> dict[int, Bucket]:
-    language = analyzer.language
-    pairs = [(form, word) for form in counted for word in words_in(language, form)]
-    roots = analyzer.roots_of([word for _, word in pairs])
-    # All at once, which is several times as quick as word by word.
-    plain = folded(language, " ".join([word.spelling for _, word in pairs])).split(" ")
-    of_roots = {each: {bucket_of(folded(language, root)) for root in each} for each in set(roots)}
-    buckets: dict[int, Bucket] = defaultdict(dict)
-    for (form, word), own, its_roots in zip(pairs, plain, roots, strict=False):
-        spelling = "" if word.spelling == form else word.spelling
-        marks = "'" * word.has_ending + "." * word.is_coined
-        row = "\t".join((own, form, spelling, marks, *its_roots))
-        for number in (bucket_of(own), *of_roots[its_roots]):
-            buckets[number][row] = counted[form]
-    return buckets
 
 
 class Entries:
@@ -116,7 +89,7 @@ class StoredVocabulary:
         self._side, self._analyzer = SideIndex(store), store.metadata.analyzer
         self._index = index or store.metadata.index
         self._is_used = store.metadata.is_current
-        self._pending = FormCounter()
+        self._counter, self._filing = FormCounter(), Filing()
 
     def create(self) -> None:
         change_note(self._side, _LISTING, lambda listed: listed | {self._index: True})
@@ -135,15 +108,21 @@ class StoredVocabulary:
         """Take note of the articles' forms, which are stored by `flush` at the latest."""
         if not self._is_used:  # it has no roots, or is yet to be upgraded
             return
-        self._pending.add([a.text for a in articles], [a.title for a in articles])
-        if len(self._pending) > _MOST_PENDING_CHUNKS:
+        if len(self._counter) > _MOST_CHUNKS:
             self.flush()
+            self._counter, self._filing = FormCounter(), Filing()
+        self._counter.add([a.text for a in articles], [a.title for a in articles])
+
+    def prepare(self) -> None:
+        """Do the part of `flush` that needs no cluster."""
+        if self._analyzer:
+            self._filing.add(self._analyzer, self._counter.forms(self._filing.size))
 
     def flush(self) -> None:
-        if not (self._analyzer and self._pending):
-            return
-        counted, self._pending = self._pending.counts(), FormCounter()
-        buckets = {self._id(n): rows for n, rows in filed(self._analyzer, counted).items()}
+        self.prepare()
+        buckets = {
+            self._id(n): rows for n, rows in self._filing.buckets(self._counter.take()).items()
+        }
 
         def attempt(ids: list[str]) -> BulkResult:
             found = self._side.get(ids)
@@ -156,7 +135,7 @@ class StoredVocabulary:
         """Those of indexes that are gone."""
         for index in read_note(self._side, _LISTING):
             if not store.cluster.exists(index):
-                ids = map(StoredVocabulary(store, index)._id, range(_BUCKETS))
+                ids = map(StoredVocabulary(store, index)._id, range(BUCKETS))
                 self._side.write(Action("delete", each) for each in ids)
                 change_note(self._side, _LISTING, partial(_without, index))
 

@@ -35,7 +35,8 @@ def test_capitals_count_only_where_they_say_something():
     counter = FormCounter()
     counter.add(["Gül açtı. Dün Gül konuştu, Abdullah Gül de."])
     counter.add(["Bu ETA mı? SAĞ VE SOL"], ["Yeni Gül Geldi"])
-    counts = counter.counts()
+    counts = dict(zip(counter.forms(), counter.take().tolist(), strict=True))
+    assert not counter.take().any()
     assert (counts["Gül"], counts["ETA"], counts["VE"]) == ([4, 2, 0], [1, 1, 1], [1, 1, 0])
     assert count_forms(["dün Gül konuştu", "Gül'ün sözü"]).keys() >= {"Gül", "Gül'ün"}
     assert count_forms(["dün Gül konuştu"])["Gül"] == [1, 1, 1]
@@ -47,6 +48,9 @@ def test_counting_finds_the_forms_that_the_pattern_does(text):
     assert {form: counts[0] for form, counts in count_forms([text]).items()} == Counter(
         FORM.findall(text)
     )
+    counter = FormCounter()
+    counter.add([text])
+    assert dict(zip(counter.forms(), counter.take().tolist(), strict=True)) == count_forms([text])
     for form in FORM.findall(text):
         assert all(
             word.spelling.split() == [word.spelling] for word in words_in(get_language("tr"), form)
