@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 import orjson
@@ -31,14 +31,12 @@ _MARKED_WORDS = 5000
 _PLAINLY_TYPED_WORDS, _PLAINLY_TYPED_STEMS = 20_000, 6000
 _MAX_WORDS = 400_000  # more than the rules have room for
 
-Fold = Callable[[list[str]], list[str]]
-
 
 def lexicon_filters(
     language: Language, strategy: Strategy, vocabulary: Sequence[str], max_bytes: int
 ) -> list[Filter]:
     """From a word to its root. `vocabulary` has the commonest word first."""
-    fold = partial(replace(strategy, cuts=strategy.early_cuts).cut, language)
+    fold = _folding(language, strategy)
     # Where folding makes two words one, the earlier wins, and so the commonest lead.
     irregular = language.morphology().irregular_words()
     plain = without_own_letters(language, [*vocabulary[:_PLAINLY_TYPED_WORDS], *irregular])
@@ -49,7 +47,9 @@ def lexicon_filters(
         *vocabulary[_LEADING_WORDS:_MAX_WORDS],
     ]
     roots = strategy.roots(language, words, WordLists())
-    fallback = _fallback(language, strategy, fold, set(roots))
+    # Of the rare stems, only those that the archive uses.
+    used = frozenset(roots) if language.common_stems else frozenset()
+    fallback = _fallback(language, strategy, used)
     room = max_bytes - len(orjson.dumps(fallback, option=orjson.OPT_INDENT_2))
     filters = [CUTS[cut].filter(language, number) for cut, number in strategy.early_cuts]
     table = _within(room - _MARKED_WORDS * _RULE_BYTES, zip(fold(words), fold(roots), strict=True))
@@ -95,9 +95,14 @@ def _within(room: int, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return table
 
 
-def _fallback(language: Language, strategy: Strategy, fold: Fold, used: set[str]) -> list[Filter]:
-    """For words outside the table. A rare stem is listed only if its root is among the `used`."""
-    morphology = language.morphology()
+def _folding(language: Language, strategy: Strategy) -> Callable[[list[str]], list[str]]:
+    return partial(replace(strategy, cuts=strategy.early_cuts).cut, language)
+
+
+@lru_cache(maxsize=4)
+def _fallback(language: Language, strategy: Strategy, used: frozenset[str]) -> list[Filter]:
+    """For words outside the table."""
+    morphology, fold = language.morphology(), _folding(language, strategy)
     kept = WORD_CLASSES[strategy.word_classes] if strategy.word_classes else None
     common = language.common_stems
     stems = {

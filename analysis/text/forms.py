@@ -108,7 +108,7 @@ def in_bulk(
     change: Callable[[Language, str], str], language: Language, words: list[str]
 ) -> list[str]:
     """`lower` or `folded` for each word, several times as quickly as word by word."""
-    return change(language, " ".join(words)).split(" ") if words else []
+    return change(language, "\n".join(words)).split("\n") if words else []
 
 
 def stands_for(language: Language, typed: str, word: str) -> bool:
