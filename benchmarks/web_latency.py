@@ -1,10 +1,12 @@
 """Latency of /api/search, beside a plain `match` with one aggregation, sent to the cluster.
 
     python -m benchmarks.web_latency DATA_FOLDER [--url URL] [--index NAME] [--queries N]
+        [--articles N]
 
 DATA_FOLDER holds tr-news. It is indexed under a temporary name, unless --index names an archive
-that already has it. Queries are one to three words from its titles. Both sides get the same
-client, over kept connections, and take turns to go first.
+that already has it. --articles makes that many short ones instead, by splicing its sentences.
+Queries are one to three words from its titles, and those that warm up are not those that are timed.
+Both sides get the same client, over kept connections, and take turns to go first.
 """
 
 import argparse
@@ -15,9 +17,10 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from datetime import date, timedelta
 from http.client import HTTPConnection, HTTPException
 from itertools import islice
 from pathlib import Path
@@ -27,10 +30,11 @@ from uuid import uuid4
 
 import orjson
 
-from rootdex.indexer import Archive, read_articles
+from rootdex.indexer import Archive, Article, read_articles
 
 CLIENTS = 32
-WARM_UP_ROUNDS = 2
+WARM_UP = 2  # queries for each that is timed
+LABELLED = 10_000
 TARGET_RATIO = 2
 
 
@@ -97,14 +101,28 @@ def queries_from(path: Path, count: int) -> list[str]:
     ]
 
 
+def spliced(files: list[Path], count: int) -> Iterator[Article]:
+    """A title and two sentences of one article, and two of another. Some repeat, as wires do."""
+    dice = random.Random(0)
+    real = [(each, re.split(r"(?<=[.!?])\s+", each.text)) for each in read_articles(files)]
+    for number in range(count):
+        if number % 20 != 1:
+            (first, own), (_, other) = dice.sample(real, 2)
+            text = " ".join([*dice.choices(own, k=2), *dice.choices(other, k=2)])[:1000]
+        day = date(2015, 1, 1) + timedelta(dice.randrange(3650))
+        labels = first.categories if number < LABELLED else ()
+        columns = {"author": f"Yazar {int(dice.paretovariate(0.5)) % 500}"}
+        yield Article(str(number), text, first.title, labels, str(day), extra=columns)
+
+
 @contextmanager
-def archive_of(files: list[Path], url: str | None, name: str | None) -> Iterator[Archive]:
+def archive_of(articles: Iterable[Article], url: str | None, name: str | None) -> Iterator[Archive]:
     archive = Archive(name or f"web-latency-{uuid4().hex[:8]}", url)
     if name:
         yield archive
         return
     try:
-        archive.index(read_articles(files), "tr")
+        archive.index(articles, "tr")
         yield archive
     finally:
         cluster, pattern = archive.cluster, f"{archive.name}*"
@@ -138,10 +156,12 @@ def main() -> None:
     parser.add_argument("--url", help="a plain http cluster; else as for the command line")
     parser.add_argument("--index", help="an archive that already holds tr-news")
     parser.add_argument("--queries", type=int, default=1000)
+    parser.add_argument("--articles", type=int)
     arguments = parser.parse_args()
     files = [arguments.data / "tr-news" / f"{part}.jsonl.gz" for part in ("train", "dev")]
-    queries = queries_from(files[1], arguments.queries)
-    with archive_of(files, arguments.url, arguments.index) as archive, served(archive) as url:
+    queries = queries_from(files[1], arguments.queries * (1 + WARM_UP))
+    articles = spliced(files, arguments.articles) if arguments.articles else read_articles(files)
+    with archive_of(articles, arguments.url, arguments.index) as archive, served(archive) as url:
         topics = {"topic": {"terms": {"field": "topic"}}}
         plain = ({"query": {"match": {"text": each}}, "aggs": topics} for each in queries)
         bodies = map(orjson.dumps, plain)
@@ -150,8 +170,8 @@ def main() -> None:
             [Call(f"/api/search?{urlencode({'q': each})}") for each in queries],
             [Call(f"/{archive.name}/_search?preference=rootdex", body) for body in bodies],
         ]
-        for _ in range(WARM_UP_ROUNDS):
-            one_client(urls, calls)
+        one_client(urls, [each[arguments.queries :] for each in calls])
+        calls = [each[: arguments.queries] for each in calls]
         print(f"{'Milliseconds':26}{'median':>9}{'p95':>9}{'per s':>8}{'errors':>8}")
         alone = one_client(urls, calls)
         for name, times in zip(names, alone, strict=True):

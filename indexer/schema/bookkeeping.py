@@ -36,16 +36,20 @@ def bookkeeping(metadata: Metadata, article: Article) -> Source:
     kept: Source = {"id": article.id, "labelled": bool(article.categories)}
     kept["story"] = story_key(article)
     if metadata.strategy:
-        # It also says that this index's vocabulary has the article's forms.
-        basis = metadata.index if metadata.analysis_version else metadata.strategy
-        analysed = f"{basis}\0{article.title}\0{article.text}"
-        kept["fingerprint"] = xxh3_64_hexdigest(analysed.encode("utf-16-le", "surrogatepass"))
+        kept["fingerprint"] = fingerprint(metadata, article)
     if not metadata.adopted:
         # The day as written, since the engine would move a late or early hour to UTC's day.
         day = _ISO_DAY.match(article.date or "")
         kept["day"] = day[0] if day else article.date
         kept |= column_terms(article)
     return kept
+
+
+def fingerprint(metadata: Metadata, article: Article) -> str:
+    """Of what the roots were made from. Stored, it also says that the vocabulary has the forms."""
+    basis = metadata.index if metadata.analysis_version else metadata.strategy
+    analysed = f"{basis}\0{article.title}\0{article.text}"
+    return xxh3_64_hexdigest(analysed.encode("utf-16-le", "surrogatepass"))
 
 
 def is_outdated(metadata: Metadata, source: Source, article: Article) -> bool:

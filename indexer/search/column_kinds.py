@@ -55,10 +55,10 @@ class Column:
 class Columns:
     """Those of one archive, for one search."""
 
-    def __init__(self, searchable: Searchable) -> None:
+    def __init__(self, searchable: Searchable, recent_writes: Callable[[], RecentWrites]) -> None:
         self._searchable, self._store = searchable, searchable.store
         self._metadata = searchable.store.metadata
-        self.recent = RecentWrites(self._store)
+        self._recent_writes = recent_writes
         self._found: dict[str, Column] = {}
 
     def key(self, name: str) -> str:
@@ -89,7 +89,7 @@ class Columns:
 
     def _listed(self, name: str) -> Column:
         """One that is not mapped, and is found by its terms in the bookkeeping."""
-        metadata, recent, key = self._metadata, self.recent, category_key(name)
+        metadata, recent, key = self._metadata, self._recent_writes(), category_key(name)
 
         def values(article: Article) -> list[str]:
             return [v for n, v in column_values(article) if keys_meet(key, category_key(n))]

@@ -12,7 +12,7 @@ from rootdex.indexer.schema.columns import column_values
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.search.column_kinds import NAMES, PREDICTED_TAGS, TAGS
-from rootdex.indexer.search.columns import RecentWrites, without_text
+from rootdex.indexer.search.columns import without_text
 from rootdex.indexer.search.facets import FACETS
 from rootdex.indexer.search.query import EVERYTHING
 from rootdex.indexer.search.results import ColumnSummary
@@ -75,7 +75,9 @@ def _surveyed(searchable: Searchable) -> Survey:
     }
     reply = store.ask("_search", {"size": 0, "track_total_hits": True, "aggs": counted})
     names = [bucket["key"] for bucket in reply["aggregations"]["names"]["buckets"]]
-    names += [name for each in RecentWrites(store).outdated for name, _ in column_values(each)]
+    names += [
+        name for each in searchable.recent_writes().outdated for name, _ in column_values(each)
+    ]
     names += _mapped_columns(searchable)
     if reply["aggregations"]["tagged"]["doc_count"]:
         names.append(TAGS)

@@ -1,15 +1,16 @@
-"""Keeps columns' filters and facets right for what others have written since the last refresh.
+"""Keeps searches right for what other clients have written since the last refresh.
 
-They read fields that rootdex works out, and another client's write leaves those out or unchanged.
-So a note says up to which write they are known to be right, and later writes are judged by
-their source.
+Filters and facets read fields that rootdex works out, and words are looked up in its vocabulary.
+Another client's write changes neither. So a note says up to which write both are known to be
+right, and later writes are judged by their source.
 """
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from rootdex.indexer.article import Article
-from rootdex.indexer.schema.bookkeeping import bookkeeping_in
+from rootdex.indexer.schema.bookkeeping import bookkeeping_in, fingerprint
 from rootdex.indexer.schema.columns import column_terms
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.metadata import Metadata
@@ -17,20 +18,30 @@ from rootdex.indexer.search.query import Clause, all_of, any_of, none_of, with_i
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex
 from rootdex.indexer.storage.store import Hit, Store, written_after
+from rootdex.indexer.storage.vocabulary import Entries
 
 _NOTE = "verified"
+# In the note: how many writes the index had taken, if every one of them was right.
+_ALL_RIGHT = "all right"
 
 
 class RecentWrites:
-    """For one search. They are read only if one of its filters or facets needs them."""
+    """Searches share this for as long as `signature` stays the same."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, checkpoint: int, count: int) -> None:
+        self._store, self._checkpoint = store, checkpoint
+        self.articles = written_after(checkpoint) if count else None
+        self.buckets: WeakValueDictionary[int, Entries] = WeakValueDictionary()
+        """Those of the vocabulary that were read, since it changes only with the articles."""
 
     @cached_property
     def outdated(self) -> list[Article]:
         """Those whose stored terms are not their columns'."""
-        return [article for _, article in _outdated(self._store)]
+        metadata = self._store.metadata
+        if metadata.adopted or not self.articles:
+            return []
+        recent = _written(self._store, self._checkpoint, without_text(metadata))
+        return [article for hit, article in recent if not _has_its_terms(hit, article)]
 
     @cached_property
     def ids(self) -> Clause:
@@ -44,36 +55,57 @@ class RecentWrites:
         return any_of([all_of(clause, none_of(self.ids)), with_ids(right)])
 
 
+def verified_up_to(store: Store) -> int:
+    return int(read_note(SideIndex(store), _NOTE).get(store.metadata.index, -1))
+
+
+def signature(store: Store, checkpoint: int) -> tuple[int, float]:
+    """The number of articles written since, and a sum that each further write changes."""
+    if not store.metadata.is_current:  # no note is kept for it
+        return 0, 0
+    aggs = {"writes": {"stats": {"field": "_seq_no"}}}
+    body = {"query": written_after(checkpoint), "size": 0, "aggs": aggs}
+    writes = store.ask("_search", body)["aggregations"]["writes"]
+    return writes["count"], writes["sum"]
+
+
 def verify_columns(store: Store, own_writes: int = 0) -> None:
     """After a job, so that searches have few writes to read. `own_writes` are its new articles."""
-    if store.metadata.adopted or not store.metadata.is_current:
+    metadata, side = store.metadata, SideIndex(store)
+    if not metadata.is_current:
         return
-    checkpoint = store.checkpoint()
+    note = read_note(side, _NOTE)
+    note = note if metadata.index in note else {metadata.index: -1, _ALL_RIGHT: 0}
+    checkpoint, writes = store.checkpoint(), _writes_ever(store)
     store.make_searchable()
-    if not (own_writes and own_writes == _writes_ever(store)):
-        checkpoint = min([checkpoint, *(hit["_seq_no"] - 1 for hit, _ in _outdated(store))])
-    change_note(SideIndex(store), _NOTE, lambda _: {store.metadata.index: checkpoint})
+    wrong = []
+    if not (writes and note.get(_ALL_RIGHT) == writes - own_writes):
+        source = {"excludes": [metadata.fields.added("roots")]}
+        recent = _written(store, note[metadata.index], source)
+        wrong = [hit["_seq_no"] - 1 for hit, each in recent if not _is_right(metadata, hit, each)]
+    verified = {metadata.index: min([checkpoint, *wrong]), _ALL_RIGHT: None if wrong else writes}
+    change_note(side, _NOTE, lambda _: verified)
 
 
 def without_text(metadata: Metadata) -> Clause:
     """As `_source`, for reading columns."""
     fields = metadata.fields
-    return {
-        "excludes": [path for path in (fields.title, fields.text, fields.added("roots")) if path]
-    }
+    return {"excludes": list(filter(None, (fields.title, fields.text, fields.added("roots"))))}
 
 
-def _outdated(store: Store) -> Iterator[tuple[Hit, Article]]:
-    """Without their text, which no filter here reads."""
-    metadata = store.metadata
-    if metadata.adopted or not metadata.is_current:
-        return
-    recent = written_after(read_note(SideIndex(store), _NOTE).get(metadata.index, -1))
-    for page in store.read(query=recent, _source=without_text(metadata)):
-        for hit in page:
-            article, stored = article_of(metadata, hit), bookkeeping_in(hit["_source"])
-            if any(stored.get(key, []) != terms for key, terms in column_terms(article).items()):
-                yield hit, article
+def _written(store: Store, checkpoint: int, source: Clause) -> Iterator[tuple[Hit, Article]]:
+    for page in store.read(query=written_after(checkpoint), _source=source):
+        yield from ((hit, article_of(store.metadata, hit)) for hit in page)
+
+
+def _is_right(metadata: Metadata, hit: Hit, article: Article) -> bool:
+    is_filed = bookkeeping_in(hit["_source"]).get("fingerprint") == fingerprint(metadata, article)
+    return is_filed and (metadata.adopted or _has_its_terms(hit, article))
+
+
+def _has_its_terms(hit: Hit, article: Article) -> bool:
+    stored = bookkeeping_in(hit["_source"])
+    return all(stored.get(key, []) == terms for key, terms in column_terms(article).items())
 
 
 def _writes_ever(store: Store) -> int:

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rootdex.analysis.language import Language
-from rootdex.analysis.text.forms import folded, lower, stands_for
+from rootdex.analysis.text.forms import as_typed, lower, lower_cases, stands_for, words_in
 from rootdex.indexer.schema.fields import AS_WRITTEN
 from rootdex.indexer.search.arguments import BadQuery, as_size
-from rootdex.indexer.search.names import is_capitalised
+from rootdex.indexer.search.lookup import Lookup
+from rootdex.indexer.search.matching import Matcher
+from rootdex.indexer.search.names import Usage, is_capitalised
 from rootdex.indexer.search.query import Query, any_of
 from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.storage.vocabulary import PREFIX_LENGTH, Entry
@@ -17,58 +19,83 @@ MAX_COMPLETIONS = 50
 # Fewer letters would need hundreds of the vocabulary's buckets.
 _LAST_WORD = re.compile(rf"(?<![\w'’])[^\W_]{{{PREFIX_LENGTH - 1},}}+\Z")
 _FAR_RARER = 20
+_SPARE = 12  # words, since the order by articles is not the vocabulary's
+_BESIDE_SLIPS = 100  # beside a word of this many articles, one of a single article is left out
 _OPERATORS = ("AND", "NOT")
 
 
 def completions(archives: Sequence[Searchable], text: str, size: int) -> list[str]:
-    """Whole queries. A word comes once, in its commonest form, since all forms find the same."""
+    """Whole queries, those with most articles first. All forms of a word make one."""
     if as_size("size", size) > MAX_COMPLETIONS:
         raise BadQuery(f"There are up to {MAX_COMPLETIONS} completions. Ask for fewer.")
     text = Query(text).text
     if not (last := _LAST_WORD.search(text)) or last[0] in _OPERATORS:
         return []
-    counts: Counter[str] = Counter()
-    for searchable in archives:
-        counts.update(_words(searchable, last[0], size) if searchable.by_forms else {})
-    commonest = sorted(counts, key=lambda word: (-counts[word], word))
-    return [text[: last.start()] + word for word in commonest[:size]]
+    before = text[: last.start()]
+    together: Counter[str] = Counter()
+    alone: Counter[str] = Counter()
+    for searchable in (each for each in archives if each.by_forms):
+        for word, with_others, in_all in _counted(searchable, before, last[0], size):
+            together[word] += with_others
+            alone[word] += in_all
+    # The vocabulary also has the words of deleted articles, and every slip that was ever printed.
+    kept = [word for word, count in alone.items() if count > (max(alone.values()) > _BESIDE_SLIPS)]
+    kept.sort(key=lambda word: (-together[word], -alone[word], word))
+    return [before + word for word in kept[:size]]
 
 
-def _words(searchable: Searchable, start: str, size: int) -> dict[str, int]:
-    """With their numbers of articles. The vocabulary also has the words of deleted ones."""
-    lookup, store = searchable.lookup(), searchable.store
-    language, fields = lookup.language, store.metadata.fields
-    typed = lower(language, start.replace("I", "i"))
-    by_root: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
-    for entry in lookup.starting_with(start):
-        key = lower(language, entry.spelling)
-        if key not in language.stop_words and stands_for(language, typed, key[: len(typed)]):
-            by_root[entry.roots[:1] or (folded(language, key),)].append(entry)
-    words = sorted(by_root.values(), key=lambda each: (-sum(e.total for e in each), min(each)))
-    del words[2 * size :]
-    if not words:
-        return {}
+def _counted(
+    searchable: Searchable, before: str, start: str, size: int
+) -> Iterator[tuple[str, int, int]]:
+    """Each word with its number of articles that match what is `before` it, and of all."""
+    recent, fields = searchable.recent_writes(), searchable.store.metadata.fields
+    lookup = searchable.lookup(recent)
+    if not (words := _commonest(lookup, start)[: size + _SPARE]):
+        return
     paths = [f"{path}.{AS_WRITTEN}" for path in (fields.title, fields.text) if path]
     each = [
         any_of([fields.within(p, {"terms": {p: sorted({e.form for e in word})}}) for p in paths])
         for word in words
     ]
-    body = {"query": any_of(each), "size": 0, "aggs": {"each": {"filters": {"filters": each}}}}
-    buckets = store.ask("_search", body)["aggregations"]["each"]["buckets"]
-    pairs = zip(words, buckets, strict=True)
-    return {
-        _usual(language, word): found["doc_count"] for word, found in pairs if found["doc_count"]
-    }
+    others = Matcher(searchable, Query(before), lambda: recent).clause()
+    counted = {"filters": {"filters": each}, "aggs": {"together": {"filter": others}}}
+    body = {"query": any_of(each), "size": 0, "aggs": {"each": counted}}
+    buckets = searchable.store.ask("_search", body)["aggregations"]["each"]["buckets"]
+    for word, found in zip(words, buckets, strict=True):
+        yield _usual(lookup.language, word), found["together"]["doc_count"], found["doc_count"]
+
+
+def _commonest(lookup: Lookup, start: str) -> list[list[Entry]]:
+    """The forms that start so, by root."""
+    language = lookup.language
+    by_root: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for word in words_in(language, start)[-1:]:
+        cases = lower_cases(language, word.spelling)
+        for entry in lookup.starting_with(word.spelling):
+            key = lower(language, entry.spelling)
+            is_meant = any(stands_for(language, case, key[: len(case)]) for case in cases)
+            if is_meant and key not in language.stop_words:
+                by_root[entry.roots[:1] or (key,)].append(entry)
+    return sorted(by_root.values(), key=lambda each: (-Usage.of(each).total, min(each)))
 
 
 def _usual(language: Language, entries: list[Entry]) -> str:
     """Its shortest spelling that is not a rarity, in the case that it has in mid-sentence."""
     counts: Counter[str] = Counter()
-    cases: dict[str, Counter[str]] = defaultdict(Counter)
     for entry in entries:
-        key = lower(language, entry.spelling)
-        counts[key] += entry.total
-        cases[key][entry.spelling] += entry.mid_sentence if is_capitalised(entry) else entry.total
-    usual = [word for word in counts if counts[word] * _FAR_RARER >= max(counts.values())]
-    ways = cases[min(usual, key=lambda word: (len(word), -counts[word], word))]
+        counts[lower(language, entry.spelling)] += entry.total
+    least = max(counts.values()) / _FAR_RARER
+    key = min((w for w in counts if counts[w] >= least), key=lambda w: (len(w), -counts[w], w))
+    ways: Counter[str] = Counter()
+    for entry in (each for each in entries if lower(language, each.spelling) == key):
+        ways[_written(language, entry)] += (
+            entry.mid_sentence if is_capitalised(entry) else entry.total
+        )
     return max(ways, key=lambda spelling: (ways[spelling], spelling))
+
+
+def _written(language: Language, entry: Entry) -> str:
+    """With the accents that its spelling lacks."""
+    start = as_typed(entry.form)[: len(entry.spelling)]
+    is_whole = [word.spelling for word in words_in(language, start)] == [entry.spelling]
+    return start if is_whole else entry.spelling

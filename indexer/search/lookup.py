@@ -1,7 +1,7 @@
 """The part of an archive's vocabulary that one search needs, fetched as it is asked for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableMapping, Sequence
 from string import ascii_lowercase
 
 from rootdex.analysis.analyzer import Analyzer
@@ -21,7 +21,14 @@ from rootdex.indexer.storage.vocabulary import (
 class Lookup:
     """For one thread. With nothing `stored`, it knows only what it is given to `learn`."""
 
-    def __init__(self, analyzer: Analyzer, stored: StoredVocabulary | None) -> None:
+    def __init__(
+        self,
+        analyzer: Analyzer,
+        stored: StoredVocabulary | None,
+        shared: MutableMapping[int, Entries],
+    ) -> None:
+        """`shared` has the buckets that other searches have read, and gets those read here."""
+        self._shared = shared
         self.analyzer, self.language = analyzer, analyzer.language
         self._stored = stored
         self._fetched: dict[int, Entries] = {}
@@ -82,6 +89,10 @@ class Lookup:
         return [each for n in numbers for each in (self._fetched[n], *self._learned.get(n, ()))]
 
     def _fetch(self, numbers: set[int]) -> None:
+        for number in numbers.difference(self._fetched):
+            if (entries := self._shared.get(number)) is not None:
+                self._fetched[number] = entries
         if missing := numbers.difference(self._fetched):
             found = self._stored.read(missing) if self._stored else dict.fromkeys(missing, "{}")
-            self._fetched |= {number: parsed(rows) for number, rows in found.items()}
+            for number, rows in found.items():
+                self._fetched[number] = self._shared[number] = parsed(rows)

@@ -5,7 +5,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import compress, count
+from unicodedata import is_normalized
 
+from rootdex.analysis.text.alphabet import INVISIBLE
 from rootdex.analysis.text.forms import FORM, as_typed
 from rootdex.analysis.text.markup import readable
 from rootdex.indexer.search.meaning import Meaning, Places
@@ -16,6 +18,7 @@ Span = tuple[int, int]
 
 FRAGMENT_LENGTH, FRAGMENTS = 180, 2
 _LEAD = 60
+_START = re.compile(r"^[^\W_]{1,3}")
 _SENTENCE_START = re.compile(r".*(?:[.!?…][\"”’]?\s+|\n\s*)", re.DOTALL)
 
 
@@ -30,6 +33,9 @@ class Marker:
         readings = {reading for _, way in self._wanted for reading in way.readings}
         self._forms = set[str]().union(*(reading.visible_forms for reading in readings))
         self._patterns = [re.compile(reading.pattern) for reading in readings if reading.pattern]
+        self._starts = None
+        if not self._patterns and all(len(way.readings) == 1 for _, way in self._wanted):
+            self._starts = {start for form in self._forms for start in _START.findall(form)}
 
     def spans(self, text: str, is_title: bool = False) -> list[Span]:
         """In a text that has been made `readable`."""
@@ -55,7 +61,7 @@ class Marker:
 
     def _marked(self, text: str, is_title: bool) -> dict[Span, int]:
         """Each match, with the number of the word or phrase that it is of."""
-        found = list(FORM.finditer(text)) if self._wanted else []
+        found = self._candidates(text)
         forms = [form if (form := each[0]).isalnum() else as_typed(form) for each in found]
         present = self._forms.intersection(forms)
         for pattern in self._patterns:
@@ -69,6 +75,23 @@ class Marker:
             if is_title or not in_title
             for place in _matches(way, places)
         }
+
+    def _candidates(self, text: str) -> list[re.Match[str]]:
+        """Every form, or only those that start as a wanted one does, where places do not matter."""
+        if self._starts is None or not _is_plain(text):
+            return list(FORM.finditer(text))
+        pieces = {}
+        for start in self._starts:
+            end = 0
+            while (at := text.find(start, end)) >= 0:
+                end = text.find(" ", at) % (len(text) + 1)  # no form has a space
+                pieces[text.rfind(" ", 0, at) + 1] = end
+        return [form for piece in sorted(pieces.items()) for form in FORM.finditer(text, *piece)]
+
+
+def _is_plain(text: str) -> bool:
+    """Whether its letters are just as they are typed."""
+    return is_normalized("NFC", text) and not any(map(text.__contains__, INVISIBLE))
 
 
 def _matches(way: Places, places: dict[str, list[int]]) -> Iterator[int]:

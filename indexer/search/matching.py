@@ -1,13 +1,14 @@
 """Decides which articles a query's words match, and what to do when none has them all."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rootdex.analysis.text.forms import Word, folded
 from rootdex.indexer.schema.fields import text_at
 from rootdex.indexer.search.clauses import Clauses
+from rootdex.indexer.search.columns import RecentWrites
 from rootdex.indexer.search.meaning import Meaning
-from rootdex.indexer.search.query import EVERYTHING, NOTHING, Clause, Query, any_of
+from rootdex.indexer.search.query import EVERYTHING, NOTHING, Clause, Query, all_of, any_of
 from rootdex.indexer.search.readings import Reading
 from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.search.suggestions import better_spellings
@@ -29,13 +30,19 @@ class Nearness(NamedTuple):
 class Matcher:
     """For one search of one archive."""
 
-    def __init__(self, searchable: Searchable, query: Query) -> None:
+    def __init__(
+        self,
+        searchable: Searchable,
+        query: Query,
+        recent_writes: Callable[[], RecentWrites] | None = None,
+    ) -> None:
         store = self._store = searchable.store
         self._searchable, self._query = searchable, query
-        self.meaning = Meaning(query.text, searchable.lookup(), searchable.synonyms)
+        recent = (recent_writes or searchable.recent_writes)() if query.has_words else None
+        self.meaning = Meaning(query.text, searchable.lookup(recent), searchable.synonyms)
         self.clauses = Clauses(store.metadata, self.meaning, searchable.by_forms)
-        if searchable.by_forms and self.meaning.tree:
-            self._learn_new_forms()
+        if searchable.by_forms and self.meaning.tree and recent and recent.articles:
+            self._learn_new_forms(recent.articles)
         members = members_of("all", self.meaning.tree)
         self._wanted = [each for each in members if any(wanted for _, wanted in leaves(each))]
         self._excluded = [self.clauses.matching(m) for m in members if m not in self._wanted]
@@ -88,14 +95,14 @@ class Matcher:
     def _count(self, typed: Typed) -> int:
         return self._store.count(self.clauses.matching(Words((typed,))))
 
-    def _learn_new_forms(self) -> None:
+    def _learn_new_forms(self, recent: Clause) -> None:
         """What other clients wrote since the last refresh may have forms that are not filed yet."""
         fields, lookup = self._store.metadata.fields, self.meaning.lookup
         paths = [path for path in (fields.title, fields.text) if path]
         for size in _ROUNDS:
             readings = self.meaning.all_readings()[:_MOST_PROBED]
             body = {
-                "query": {"bool": {"filter": any_of(list(map(self._with_other_forms, readings)))}},
+                "query": all_of(recent, any_of(list(map(self._with_other_forms, readings)))),
                 "sort": [{"_seq_no": {"order": "desc", "unmapped_type": "long"}}],
                 "size": size,
                 "_source": paths,

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.indexer.schema.mappings import mapped_fields
 from rootdex.indexer.schema.metadata import read_mapping
+from rootdex.indexer.search.columns import RecentWrites, signature, verified_up_to
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.storage.notes import read_note
@@ -55,8 +56,22 @@ class Searchable:
         """For as long as this is kept."""
         return self.memory.get(name, self, make)
 
-    def lookup(self) -> Lookup:
-        return Lookup(self.analyzer, StoredVocabulary(self.store) if self.by_forms else None)
+    def recent_writes(self) -> RecentWrites:
+        """As they are now, which takes one small request."""
+        store, checkpoint = self.store, self._verified
+        count, total = signature(store, checkpoint)
+        basis = store.metadata.uid, store.metadata.index, checkpoint, count, total
+        return self.memory.get("writes", basis, lambda: RecentWrites(store, checkpoint, count))
+
+    def lookup(self, recent: RecentWrites | None) -> Lookup:
+        """With no `recent`, it knows only what it is given to learn."""
+        if not (recent and self.by_forms):
+            return Lookup(self.analyzer, None, {})
+        return Lookup(self.analyzer, StoredVocabulary(self.store), recent.buckets)
+
+    @cached_property
+    def _verified(self) -> int:
+        return verified_up_to(self.store)
 
     @cached_property
     def shards(self) -> int:

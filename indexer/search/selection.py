@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search.column_kinds import Columns
@@ -20,7 +21,8 @@ class Selection:
 
     def __init__(self, searchable: Searchable, spellings: Spellings, query: Query) -> None:
         self.searchable, self.store, self.spellings = searchable, searchable.store, spellings
-        self.matcher, self.columns = Matcher(searchable, query), Columns(searchable)
+        recent = cache(searchable.recent_writes)
+        self.matcher, self.columns = Matcher(searchable, query, recent), Columns(searchable, recent)
         self.missing = 0
         """How many of the words an article may lack."""
         self._by_facet = facet_filters(self.store.metadata, query, spellings)
