@@ -12,11 +12,14 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import accuracy_score, f1_score
 
-from benchmarks.peers import PEERS, Record, read_records, whole_texts
+from benchmarks.peers import PEERS, STRONGER_PEERS, Record, read_records, whole_texts
 from rootdex.analysis.counts import WordCounts, count_words
 from rootdex.classifier import Settings, train
 from rootdex.classifier.metrics import calibration_error
 
+CORPORA = ("tr-news", "eu-bhtc", "tr-1150", "es-news", "tr-agency")
+# The model then predicts the future, as it does in use, and has seen no story's follow-up.
+BY_DATE = ("tr-agency",)
 CONFIGURATIONS: dict[str, dict[str, Any]] = {
     "auto": {},
     "auto, 5,000 terms": {"max_terms": 5000},
@@ -41,6 +44,9 @@ def counted(language: str, records: Sequence[Record]) -> WordCounts:
 def compare(folder: Path) -> None:
     language = folder.name.split("-")[0]
     known, new = (read_records(folder / f"{part}.jsonl.gz") for part in ("train", "dev"))
+    if folder.name in BY_DATE:
+        dated = sorted([*known, *new], key=lambda record: record["date"])
+        known, new = dated[: len(known)], dated[len(known) :]
     labels, truth = ([record["category"] for record in part] for part in (known, new))
     print(f"\n{folder.name:24} accuracy  macro-F1  calibration error    terms")
     counts, new_counts = counted(language, known), counted(language, new)
@@ -50,14 +56,14 @@ def compare(folder: Path) -> None:
         right = np.array(predictions.categories) == np.array(truth)
         error = calibration_error(predictions.matrix.max(axis=1), right)
         show(name, truth, predictions.categories, f"{error:19.3f}{model.dimensions:9,}")
-    for name, make in PEERS.items():
+    for name, make in (PEERS | STRONGER_PEERS).items():
         peer = make(language)
         peer.fit(whole_texts(known), labels)
         show(name, truth, peer.predict(whole_texts(new)))
 
 
 def main(data: str, *corpora: str) -> None:
-    for name in corpora or sorted(file.parent.name for file in Path(data).glob("*/dev.jsonl.gz")):
+    for name in corpora or CORPORA:
         compare(Path(data, name))
 
 

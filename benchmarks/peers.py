@@ -34,7 +34,8 @@ class Peer(Protocol):
 class ScikitLearn:
     """`TfidfVectorizer(sublinear_tf=True)` and `LinearSVC()`. It has no notion of language."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, cost: float = 1.0, **vectorizer: Any) -> None:
+        self._cost, self._vectorizer = cost, vectorizer
         self._pipeline: Any = None
 
     def fit(self, texts: Sequence[str], labels: Sequence[str]) -> None:
@@ -42,7 +43,8 @@ class ScikitLearn:
         from sklearn.pipeline import make_pipeline
         from sklearn.svm import LinearSVC
 
-        self._pipeline = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC())
+        vectorizer = TfidfVectorizer(sublinear_tf=True, **self._vectorizer)
+        self._pipeline = make_pipeline(vectorizer, LinearSVC(C=self._cost))
         self._pipeline.fit(texts, labels)
 
     def predict(self, texts: Sequence[str]) -> list[str]:
@@ -102,6 +104,12 @@ PEERS: dict[str, Callable[[str], Peer]] = {
     "scikit-learn": ScikitLearn,
     "fasttext": partial(FastText, lr=0.5),
     "fasttext-subwords": partial(FastText, lr=1.0, minn=4, maxn=6, dim=50, bucket=500_000),
+}
+# Too slow to be a peer for speed.
+STRONGER_PEERS: dict[str, Callable[[str], Peer]] = {
+    "scikit-learn, characters": partial(
+        ScikitLearn, cost=0.3, analyzer="char_wb", ngram_range=(3, 6)
+    ),
 }
 
 

@@ -1,14 +1,16 @@
 """Which spellings are one category, and which of them is shown."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rootdex.analysis.errors import RootdexError
 
 SEPARATOR = "/"
 """Between a section and its sub-section."""
 _LEAST_LIKENESS = 0.6
+_ACCENTS = re.compile("[\u0300-\u036f]")
 MEETS = {"i": "iI", "ı": "ıI", "I": "iıI"}
 """The letters of a key that each can stand for. Any other stands only for itself."""
 
@@ -91,6 +93,15 @@ def commonest_spellings(
     return spellings
 
 
+def merged_names(
+    names: Sequence[str], name_of: Callable[[str], str]
+) -> tuple[list[str], list[int]]:
+    """The distinct present names, and the place among them of each earlier one."""
+    found: dict[str, int] = {}
+    places = [found.setdefault(name_of(name), len(found)) for name in names]
+    return list(found), places
+
+
 def parents_of(name: str) -> list[str]:
     """The sections that a sub-section lies in, the outermost first."""
     ends = (at for at, letter in enumerate(name) if letter == SEPARATOR)
@@ -115,9 +126,12 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
     return best if best and closeness(best)[0] >= _LEAST_LIKENESS else None
 
 
+def without_accents(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).replace("ı", "i")
+
+
 def _bare(name: str) -> str:
-    letters = unicodedata.normalize("NFD", loose_key(category_key(name)))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return without_accents(loose_key(category_key(name)))
 
 
 def as_names(labels: Sequence[str]) -> tuple[str, ...]:

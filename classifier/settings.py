@@ -9,6 +9,7 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.analysis.word_lists import WordLists
 from rootdex.classifier.algorithms import ALGORITHMS
+from rootdex.classifier.category_list import checked_lines
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,15 @@ class Settings:
     max_terms: int | None = _option(int, _COUNT, help="Keep only the most useful terms.")
     title_weight: float | None = _option(float, "a number from 0 to 100", least=0, most=100)
     """A title always counts as text. Above 0, its words also give terms of their own."""
+    max_unlabelled: int | None = _option(
+        int,
+        "a whole number from 0",
+        help="Learn from up to so many unlabelled articles, where that helps. 0 is none.",
+        least=0,
+    )
     word_lists: WordLists = field(default_factory=WordLists)
+    categories: tuple[str, ...] = ()
+    """The closed list, as lines of `CategoryList`."""
 
     def __post_init__(self) -> None:
         # It loads numpy, which `--help` can do without.
@@ -95,6 +104,7 @@ class Settings:
         for name, option in TRAINING_OPTIONS.items():
             option.check(name, getattr(self, name))
         parse_strategies(self.effective_strategy)
+        object.__setattr__(self, "categories", checked_lines(self.categories))
         if self.min_df and self.max_df and 1 < self.max_df < self.min_df:
             raise RootdexError(
                 f"min_df ({self.min_df}) is above max_df ({self.max_df:g}), which leaves no term. "
@@ -108,7 +118,9 @@ class Settings:
 
     def to_dict(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return values | {"word_lists": self.word_lists.to_dict()}
+        # Left out when empty, or a file of settings would lift an archive's list.
+        listed = {"categories": list(lines)} if (lines := values.pop("categories")) else {}
+        return values | {"word_lists": self.word_lists.to_dict()} | listed
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Settings":

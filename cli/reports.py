@@ -1,14 +1,17 @@
 """The archive commands' results, for people."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from rootdex.analysis import describe_languages
-from rootdex.cli.console import show
+from rootdex.classifier import describe_names
+from rootdex.cli.console import show, tell
 
 if TYPE_CHECKING:
-    from rootdex.classifier import Comparison
-    from rootdex.indexer import IndexReport, RefreshReport, WriteBack
+    from rootdex.classifier import Comparison, Level
+    from rootdex.indexer import Archive, IndexReport, RefreshReport, WriteBack
 
+NO_ACCURACY = "No accuracy is known yet: that takes articles with an editor's category."
 _MOVES_SHOWN = _CATEGORIES_SHOWN = 8
 _OUTCOMES = {
     "published": "Published model {version}.",
@@ -23,6 +26,7 @@ _REASONS = {
     "guessing": "is no better than guessing the commonest category",
     "worse": "is clearly worse on articles whose labels have not changed",
     "relabelled": "learned from categories whose articles have mostly been moved to others",
+    "no_categories": "has tags alone, since too few articles have a category now",
 }
 
 
@@ -30,7 +34,8 @@ def percent(share: float | None) -> str:
     return "unknown" if share is None else f"{share:.1%}"
 
 
-def show_index_report(name: str, report: "IndexReport") -> None:
+def show_index_report(archive: "Archive", report: "IndexReport") -> None:
+    name = archive.name
     counts = f"{report.new:,} new, {report.updated:,} updated, {report.unchanged:,} unchanged"
     show(f"Indexed {report.written:,} articles into {name}: {counts}.")
     if report.superseded:
@@ -46,19 +51,52 @@ def show_index_report(name: str, report: "IndexReport") -> None:
         show(f"Kept in the column `section`, as no categories of {name}: {listed}.")
     _show_other_languages(report.other_languages)
     if report.trained:
-        show(
-            f"Trained model {report.model_version}. Held-out accuracy: {percent(report.accuracy)}."
-        )
+        live = next(each for each in archive.models() if each["version"] == report.model_version)
+        is_tags_alone = live["tags"] and not (live["articles"] or live["unlabelled"])
+        accuracy = "" if is_tags_alone else f" {_accuracy(report.accuracy)}"
+        show(f"Trained model {report.model_version}.{accuracy}")
+        show_learned(live["unlabelled"], live["levels"], live["tags"])
     elif report.model_version is None:
         show(f"There is no model yet. Add categories and run `rootdex refresh --index {name}`.")
 
 
+def tell_refused(refused: dict[str, str | None]) -> None:
+    if refused:
+        tell(
+            f"Not on the list of categories: {describe_names(refused)}. Their articles are indexed "
+            "with that name in the column `section` instead. Mend the names, or add them to the "
+            "list, and index them again."
+        )
+
+
+def show_learned(
+    unlabelled: int, levels: "list[Level]", tags: Mapping[str, float | None] | None
+) -> None:
+    if unlabelled:
+        show(f"It also learned from {unlabelled:,} articles without a label.")
+    if tags:
+        show(
+            f"It knows {tags['tags']:,} tags. On {tags['holdout']:,} held-out articles: precision "
+            f"{percent(tags['precision'])}, recall {percent(tags['recall'])}."
+        )
+    rows = {"--min-confidence": "confidence", "Share labelled": "share", "Precision": "precision"}
+    for heading, key in rows.items() if levels else ():
+        form = "6.2f" if key == "confidence" else "6.0%"
+        show(f"  {heading:16}" + "".join(format(dict(each)[key], form) for each in levels))
+
+
+def _accuracy(accuracy: float | None, more: str = "") -> str:
+    return NO_ACCURACY if accuracy is None else f"Held-out accuracy: {percent(accuracy)}{more}."
+
+
 def show_refresh_report(report: "RefreshReport") -> None:
-    show(
-        f"Trained on {report.labelled:,} of {report.articles:,} articles. "
-        f"Held-out accuracy: {percent(report.accuracy)} on {report.holdout:,} "
-        f"(guessing gets {percent(report.guess_accuracy)})."
-    )
+    more = f" on {report.holdout:,} (guessing gets {percent(report.guess_accuracy)})"
+    if report.labelled or report.unlabelled or not report.tags:
+        show(
+            f"Trained on {report.labelled:,} of {report.articles:,} articles. "
+            f"{_accuracy(report.accuracy, more)}"
+        )
+    show_learned(report.unlabelled, report.levels, report.tags)
     for comparison in report.comparisons:
         _show_comparison(comparison, by_category=report.outcome == "rejected")
     version = report.model_version

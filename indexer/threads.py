@@ -2,9 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from threading import Thread
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Lock, Thread
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,6 +28,28 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
 
     Thread(target=run, daemon=True).start()
     return outcome
+
+
+class Background(Generic[Result]):
+    """Slow work that pages wait for. It is done once for each key, and again if it failed."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[object, Future[Result]] | None = None
+        self._starting = Lock()
+
+    def result(
+        self, key: object, work: Callable[[], Result], timeout: float | None
+    ) -> Result | None:
+        """None if it takes longer than `timeout` seconds."""
+        with self._starting:
+            if self._latest is None or self._latest[0] != key:
+                self._latest = key, in_background(work)
+            outcome = self._latest[1]
+        if not wait([outcome], timeout).done:
+            return None
+        if outcome.exception():
+            self._latest = None
+        return outcome.result()
 
 
 def map_ahead(

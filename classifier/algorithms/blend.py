@@ -16,6 +16,7 @@ BALANCE = 0.3
 """How much more a member of a small category costs: 0 is no more, and 1 is in full proportion."""
 PRIOR_ARTICLES = 10.0
 """A term's leaning to a category is believed once it is in about this many articles."""
+LEANING_FLOOR, LEANING_POWER, RELIANCE_POWER, LEAST_TRUST = 0.3, 1.4, 1.2, 0.25
 COMPLEMENT_SHARE, COMPLEMENT_SMOOTHING = 0.55, 0.05
 MULTINOMIAL_SHARE, MULTINOMIAL_SMOOTHING = 0.8, 0.005
 # Bayes has its full share up to this many entries in the matrix, and less as the SVM learns more.
@@ -27,7 +28,7 @@ def fit_blend(features: Features, targets: Mask) -> Linear:
     weights, bias = _fit_focused_svm(features, targets)
     sample = features[:: max(1, len(targets) // _SAMPLE)]
     unit = _spread(sample, weights)
-    trust = min(1.0, max(0.25, (_SCARCE / max(features.nnz, 1)) ** 0.75))
+    trust = min(1.0, max(LEAST_TRUST, (_SCARCE / max(features.nnz, 1)) ** 0.75))
     # Bayes is worked out here since importing scikit-learn takes longer than the whole fit.
     sums = np.maximum(category_sums(features, targets), 0)
     totals = row_sums(sums)[:, None]
@@ -57,7 +58,7 @@ def _fit_focused_svm(features: Features, targets: Mask) -> Linear:
     reliance = np.sqrt(np.einsum("tc,tc->t", first, first))
     if reliance.any():
         reliance += np.quantile(reliance[reliance > 0], 0.95)
-        prior_variance *= (reliance**1.2)[:, None]
+        prior_variance *= (reliance**RELIANCE_POWER)[:, None]
         # Scaled so that a typical article is as easy to fit as it was before.
         squares = category_sums(features, np.ones((len(targets), 1), np.bool_), power=2)[:, 0]
         typical = (
@@ -75,7 +76,9 @@ def _leanings(frequencies: Floats) -> Floats:
     outside = np.maximum(row_sums(inside)[:, None] - inside, 1e-6)
     inside /= outside
     inside *= np.maximum(1 - usual, 1e-6) / usual
-    leanings: Floats = (np.abs(np.log(inside, out=inside), out=inside) + np.float32(0.3)) ** 1.4
+    leanings: Floats = (
+        np.abs(np.log(inside, out=inside), out=inside) + np.float32(LEANING_FLOOR)
+    ) ** LEANING_POWER
     leanings /= (row_sums(leanings) / len(usual))[:, None]
     return leanings
 

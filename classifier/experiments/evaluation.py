@@ -1,4 +1,4 @@
-"""Trains models exactly as `train` does, and scores them as `classify` would use them."""
+"""Trains models as `train` does from labels alone, and scores them as `classify` would."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -14,7 +14,8 @@ from rootdex.classifier.features.selection import NoTerms
 from rootdex.classifier.features.terms import count_terms, title_weight
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.training.corpus import Corpus
-from rootdex.classifier.training.training import holdout_folds, train_on_terms
+from rootdex.classifier.training.holdout import Learner, holdout_folds
+from rootdex.classifier.training.training import model_from
 
 
 def evaluate(
@@ -59,7 +60,7 @@ def _try_all(
         for settings in alike:
             started = perf_counter()
             try:
-                model = train_on_terms(corpus, terms, folds, settings)
+                model = model_from(Learner.supervised(corpus, terms, settings), folds)
             except NoTerms:
                 yield settings, Trial.without_terms(len(test))
                 continue

@@ -1,10 +1,12 @@
 """Why a model chose a category."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
+from rootdex.classifier.categories import category_key, parents_of
 from rootdex.classifier.model.predictions import DIGITS, Predictions
 from rootdex.classifier.model.scorer import Scorer
 
@@ -29,20 +31,34 @@ class Explanation:
     terms_against: list[Evidence]
     other_language: str | None = None
     """The language that the article is clearly in, if not the model's. It gets no category."""
+    tags: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
 
 def explain(
-    scorer: Scorer, predictions: Predictions, text: str, title: str, count: int
+    scorer: Scorer,
+    predictions: Predictions,
+    name_of: Callable[[str], str],
+    text: str,
+    title: str,
+    count: int,
 ) -> Explanation:
     """`predictions` are those of this one article."""
-    if predictions.categories[0] is None:
-        return Explanation(None, None, [], [], [], predictions.other_languages[0])
+    merged, tags = predictions.renamed(name_of), predictions.tags[0]
+    category, confidence = merged.categories[0], merged.confidences[0]
+    if category is None:
+        return Explanation(None, None, [], [], [], predictions.other_languages[0], tags)
+
+    def is_inside(name: str) -> bool:
+        return category_key(category) in map(category_key, [name, *parents_of(name)])
+
+    # The terms are those of the likeliest of the model's categories that the answer stands for.
+    winner = (predictions.matrix[0] * [is_inside(name_of(n)) for n in predictions.names]).argmax()
     rows, scanned, word_columns = scorer.count([text], [title])
     rows, values = scorer.weighting.weigh(rows)
-    shares = values * scorer.steps[rows.columns] * scorer.levels[rows.columns, predictions.winners]
+    shares = values * scorer.steps[rows.columns] * scorer.levels[rows.columns, winner]
     # What a term adds from the title is shown as part of the term.
     titled = np.flatnonzero(scorer.title_columns >= 0)
     owners = np.concatenate([np.arange(len(scorer.title_columns)), titled])
@@ -61,8 +77,8 @@ def explain(
             if sign * weights[place] > 0
         ]
 
-    (category, confidence), *runners_up = predictions.top(0, 1 + _RUNNERS_UP)
-    return Explanation(category, confidence, runners_up, strongest(1), strongest(-1))
+    others = [pair for pair in merged.top(0, 1 + _RUNNERS_UP) if pair[0] != category][:_RUNNERS_UP]
+    return Explanation(category, confidence, others, strongest(1), strongest(-1), None, tags)
 
 
 def leading_terms(scorer: Scorer, count: int) -> list[list[tuple[str, float]]]:

@@ -1,28 +1,26 @@
 """A trained classifier."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NotRequired, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
-from typing_extensions import TypedDict
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.runtime.files import replacing
 from rootdex.classifier.features.arrays import Doubles
 from rootdex.classifier.features.weighting import Weighting
-from rootdex.classifier.metrics import Scores
 from rootdex.classifier.model import explanation, model_file
 from rootdex.classifier.model.predictions import Predictions
 from rootdex.classifier.model.record import TrainingRecord
+from rootdex.classifier.model.report import ModelReport, completed, empty_report
 from rootdex.classifier.model.scorer import Scorer
 from rootdex.classifier.model.word_lookup import WordLookup
 from rootdex.classifier.settings import Settings
-from rootdex.classifier.tags.report import TagReport
 from rootdex.classifier.tags.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -33,21 +31,7 @@ _VERSION_LENGTH = 12
 _WARM_UP = "a " * 40_000
 
 
-class HoldoutScores(Scores):
-    calibration_error: float
-
-
 _MISSING = ("nan", "<NA>", "NaT")
-
-
-class ModelReport(TypedDict):
-    articles: int
-    """How many it was trained on."""
-    category_sizes: dict[str, int]
-    categories_left_out: int
-    holdout: HoldoutScores
-    tags: NotRequired[TagReport]
-    """Only of a model that has a tagger."""
 
 
 class Model:
@@ -73,22 +57,9 @@ class Model:
     @classmethod
     def of_tags_alone(cls, settings: Settings, tagger: Tagger) -> "Model":
         """For an archive with tags and no sections. It gives no article a category."""
-        holdout: HoldoutScores = {
-            "size": 0,
-            "accuracy": None,
-            "macro_f1": None,
-            "unanswered": 0,
-            "categories": {},
-            "confusion": [],
-            "calibration_error": 0.0,
-        }
-        report: ModelReport = {
-            "articles": 0,
-            "category_sizes": {},
-            "categories_left_out": 0,
-            "holdout": holdout,
-        }
-        return cls(settings, [], report, _empty_scorer(settings.language)).with_tagger(tagger)
+        return cls(settings, [], empty_report(), _empty_scorer(settings.language)).with_tagger(
+            tagger
+        )
 
     def with_tagger(self, tagger: Tagger | None) -> "Model":
         """The same model of categories, with this tagger in place of any that it had."""
@@ -122,7 +93,7 @@ class Model:
     def from_bytes(cls, data: bytes, name: str = "The model") -> "Model":
         header, scorer, tagger = model_file.unpack(data, name)
         settings = Settings.from_dict(header["settings"])
-        model = cls(settings, header["categories"], header["report"], scorer)
+        model = cls(settings, header["categories"], completed(header["report"]), scorer)
         model.tagger, model._header, model._bytes = tagger, header, data
         return model
 
@@ -190,10 +161,15 @@ class Model:
         shares[[row for row, code in enumerate(other_languages) if code]] = 0
         return Predictions(self.categories, shares, other_languages, tags)
 
-    def explain(self, text: str, title: str = "", terms: int = 10) -> explanation.Explanation:
-        """The article's category, with up to so many terms for it and as many against."""
+    def explain(
+        self, text: str, title: str = "", terms: int = 10, name_of: Callable[[str], str] = str
+    ) -> explanation.Explanation:
+        """The article's category, with up to so many terms for it and as many against.
+
+        `name_of` gives the categories' present names, where some have been merged.
+        """
         predictions = self.probabilities([text], [title])
-        return explanation.explain(self.scorer, predictions, text, title, terms)
+        return explanation.explain(self.scorer, predictions, name_of, text, title, terms)
 
     def leading_terms(self, n: int = 10) -> dict[str, list[tuple[str, float]]]:
         """For each category, the terms that speak for it most, with their weights."""

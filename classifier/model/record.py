@@ -4,7 +4,8 @@ A model has seen most of its archive, so only this can be compared fairly with a
 """
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,12 @@ class TrainingRecord:
     """Each story's place in `label_sets`."""
     answers: Numbers
     """Each story's place in `categories`, -1 for none, or `NOT_HELD_OUT`."""
+    held_out: list[list[Any]]
+    """The confusion matrix's articles: each one's row or id, its category and the answer."""
+
+    def with_ids(self, ids: Sequence[str]) -> "TrainingRecord":
+        """In place of the rows of the counts that it was trained on."""
+        return replace(self, held_out=[[ids[row], *cell] for row, *cell in self.held_out])
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {
@@ -36,5 +43,15 @@ class TrainingRecord:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "TrainingRecord":
-        arrays = (np.frombuffer(b64decode(stored[name]), kind) for name, kind in _ARRAYS.items())
-        return cls(stored["categories"], stored["label_sets"], stored["beats_guess"], *arrays)
+        stories, labels, answers = (
+            np.frombuffer(b64decode(stored[name]), kind) for name, kind in _ARRAYS.items()
+        )
+        return cls(
+            stored["categories"],
+            stored["label_sets"],
+            stored["beats_guess"],
+            stories,
+            labels,
+            answers,
+            stored["held_out"],
+        )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,16 +16,14 @@ from rootdex.classifier.categories import (
     commonest_spellings,
     loose_key,
 )
+from rootdex.classifier.category_list import MAX_CATEGORIES
 from rootdex.classifier.features.arrays import Hashes, Mask, Numbers
 from rootdex.classifier.training.story_hashes import article_hashes
-
-MAX_CATEGORIES = 1000
-"""A model learns only the largest categories, since each takes a weight for every term."""
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """`rows`, `targets` and `stories` have an item for each labelled article, in one order."""
+    """`rows`, `targets` and `stories` have an item for each article, in one order."""
 
     rows: Numbers
     """Where each article is in the counts that it came from."""
@@ -33,7 +31,7 @@ class Corpus:
     targets: Mask
     """Articles by categories."""
     stories: Hashes
-    """In rising order."""
+    """In rising order, first among the labelled and then among any others."""
     left_out: int
     """Categories beyond `MAX_CATEGORIES`."""
 
@@ -41,14 +39,19 @@ class Corpus:
         return len(self.rows)
 
     @classmethod
-    def of(cls, counts: WordCounts, labels: Sequence[Sequence[str]]) -> "Corpus":
+    def of(
+        cls, counts: WordCounts, labels: Sequence[Sequence[str]], hinted: Sequence[str] = ()
+    ) -> "Corpus":
+        """`hinted` are categories that need no article."""
         if len(labels) != len(counts):
             raise ValueError(f"{len(labels)} lists of labels were given for {len(counts)} articles")
         pairs = list(zip(map(as_names, labels), counts.other_languages, strict=True))
         given = [() if language else names for names, language in pairs]
         label_sets = Counter(given)
         foreign = Counter(language for names, language in pairs if names and language)
-        categories, numbers, left_out = _categories(label_sets, foreign)
+        categories, numbers, left_out = _categories(
+            label_sets + Counter((n,) for n in hinted), foreign
+        )
         chosen = {
             names: tuple(sorted({numbers[name] for name in names if name in numbers}))
             for names in label_sets
@@ -57,11 +60,20 @@ class Corpus:
         table = np.zeros((len(kinds), len(categories)), np.bool_)
         for members, kind in kinds.items():
             table[kind, list(members)] = True
-        row_kinds = np.array([kinds[chosen[names]] for names in given])
+        row_kinds = np.array([kinds[chosen[names]] for names in given], np.int64)
         stories, titles = article_hashes(counts)
         rows = np.lexsort((row_kinds, titles, stories))
         rows = rows[table[row_kinds[rows]].any(axis=1)]
         return cls(rows, categories, table[row_kinds[rows]], stories[rows], left_out)
+
+    def with_unlabelled(self, rows: Numbers, stories: Hashes) -> "Corpus":
+        blank = np.zeros((len(rows), len(self.categories)), np.bool_)
+        return replace(
+            self,
+            rows=np.concatenate([self.rows, rows]),
+            targets=np.vstack([self.targets, blank]),
+            stories=np.concatenate([self.stories, stories]),
+        )
 
 
 def _categories(
@@ -75,7 +87,7 @@ def _categories(
     spellings = commonest_spellings(names)
     if len(spellings) < 2:
         found = f"only {next(iter(spellings.values()))!r}" if spellings else "none"
-        remedy = "Add articles that have a category, of two kinds or more."
+        remedy = "Add articles that have a category, of two kinds or more, or give --categories."
         if foreign:
             found += f", apart from {describe_languages(foreign)}"
             remedy = "Check --language, or add articles in that language that have a category."

@@ -1,170 +1,155 @@
 """From word counts and labels to a calibrated, compiled model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from rootdex.analysis.counts import WordCounts
 from rootdex.analysis.errors import RootdexError
-from rootdex.classifier import metrics
-from rootdex.classifier.features.arrays import Doubles, Mask, Numbers, in_threads
+from rootdex.classifier.categories import TooFewCategories, as_names, parents_of
+from rootdex.classifier.category_list import category_list
 from rootdex.classifier.features.selection import NoTerms
-from rootdex.classifier.features.terms import TermCounts, count_terms
-from rootdex.classifier.model.calibration import Calibration, calibrate, cautious_calibration
-from rootdex.classifier.model.model import Model, ModelReport
+from rootdex.classifier.features.terms import count_terms
+from rootdex.classifier.model.calibration import Calibration, cautious_calibration
+from rootdex.classifier.model.model import Model
 from rootdex.classifier.model.predictions import Predictions
-from rootdex.classifier.model.record import MAX_STORIES, NOT_HELD_OUT, TrainingRecord
 from rootdex.classifier.settings import Settings
 from rootdex.classifier.training.compile import compile_scorer
 from rootdex.classifier.training.corpus import Corpus
-from rootdex.classifier.training.fitting import fit
-from rootdex.classifier.training.near_duplicates import story_numbers
-from rootdex.classifier.training.story_hashes import story_folds
+from rootdex.classifier.training.holdout import FOLDS, Fold, Learner, holdout_folds
+from rootdex.classifier.training.reporting import record_of, report_of
 
-_FOLDS = 5
-# A small archive is held out fold by fold until so many articles have been scored.
-_ENOUGH_HELD_OUT = 1000
-# Beyond this many entries, fits run one at a time, since each holds a copy of the values.
-_LARGE_MATRIX = 20_000_000
+Labels = Sequence[Sequence[str]]
 
-
-class _HeldOut(NamedTuple):
-    articles: Numbers
-    scores: Doubles
-    known: Mask
-
-    def calibration(self, corpus: Corpus) -> Calibration | None:
-        return calibrate(self.scores[self.known], corpus.targets[self.articles[self.known]])
-
-    def shares(self, calibration: Calibration) -> Doubles:
-        return calibration.shares(self.scores) * self.known[:, None]
+ENOUGH_LABELS = 3000
+"""Beyond this, unlabelled articles add nothing."""
+_FEWEST_UNLABELLED = 50
+# Guesses usually help, so a small holdout has to show more harm than chance would.
+_EXCUSED_MISTAKES = 3
+_CALIBRATION_SAMPLE = 1000
 
 
-class _Fold(NamedTuple):
-    articles: Numbers
-    counts: WordCounts
+def train(counts: WordCounts, labels: Labels, settings: Settings, tags: Labels = ()) -> Model:
+    """Learn from the rows that have a label, and from the others where that helps.
 
-
-def train(counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings) -> Model:
-    """Learn from the rows that have a label and are not in another language.
-
-    The same articles in any order give the same bytes.
+    With `tags` for each row it learns those too, and needs no category. Rows in another language
+    play no part. The same articles in any order give the same bytes.
     """
-    corpus = Corpus.of(counts, labels)
-    folds = holdout_folds(counts, corpus)
-    terms = count_terms(counts, corpus, settings)
-    del counts  # the largest thing in memory, if the caller has let go of it too
-    return train_on_terms(corpus, terms, folds, settings)
+    tagger = None
+    if any(tags):
+        from rootdex.classifier.tags.training import train_tagger
 
-
-def holdout_folds(counts: WordCounts, corpus: Corpus) -> list[_Fold]:
-    numbers = _fold_numbers(counts, corpus, _FOLDS)
-    needed = 1 + int(np.searchsorted(np.cumsum(np.bincount(numbers)), _ENOUGH_HELD_OUT))
-    return [_fold(counts, corpus, numbers == fold) for fold in range(min(needed, _FOLDS))]
-
-
-def train_on_terms(
-    corpus: Corpus, terms: TermCounts, folds: Sequence[_Fold], settings: Settings
-) -> Model:
-    jobs = [partial(_hold_out, corpus, terms, settings, fold) for fold in folds]
-    fitted, *parts = _run(terms, [partial(fit, terms, corpus.targets, settings), *jobs])
-    held = _joined(parts)
-    calibration = held.calibration(corpus)
-    if calibration is None:
-        some = terms.rows.part(0, min(len(corpus), _ENOUGH_HELD_OUT))
-        calibration = cautious_calibration(fitted.scores(some)[0])
-    scorer = compile_scorer(terms.vocabulary, fitted, calibration, settings)
-    predictions = Predictions(
-        corpus.categories, held.shares(calibration), [None] * len(held.articles)
-    )
-    report = _report(corpus, held.articles, predictions)
-    record = _record(corpus, held.articles, predictions, report)
-    return Model(settings, corpus.categories, report, scorer, record)
+        tagger = train_tagger(counts, tags, settings)
+    try:
+        return _categories_model(counts, labels, settings).with_tagger(tagger)
+    except TooFewCategories:
+        if tagger is None or settings.categories:
+            raise
+        return Model.of_tags_alone(settings, tagger)
 
 
 def out_of_fold(
-    counts: WordCounts, labels: Sequence[Sequence[str]], settings: Settings, folds: int = _FOLDS
+    counts: WordCounts, labels: Labels, settings: Settings, folds: int = FOLDS
 ) -> Predictions:
     """For each row, the answer of a model that never saw its story. Unlabelled rows get none."""
     if folds < 2:
         raise RootdexError(f"That is {folds} folds. Give at least 2.")
     corpus = Corpus.of(counts, labels)
-    terms = count_terms(counts, corpus, settings)
-    numbers = _fold_numbers(counts, corpus, folds)
-    parts = (_fold(counts, corpus, numbers == fold) for fold in range(folds))
-    held = _joined(_run(terms, [partial(_hold_out, corpus, terms, settings, p) for p in parts]))
+    learner = Learner.supervised(corpus, count_terms(counts, corpus, settings), settings)
+    held = learner.hold_out(holdout_folds(counts, corpus, folds))
     matrix = np.zeros((len(counts), len(corpus.categories)))
     matrix[corpus.rows[held.articles]] = held.shares(held.calibration(corpus) or Calibration())
     return Predictions(corpus.categories, matrix, counts.other_languages)
 
 
-def _fold_numbers(counts: WordCounts, corpus: Corpus, folds: int) -> Numbers:
-    """Near-copies follow the one with the lowest hash."""
-    _, firsts, groups = np.unique(
-        story_numbers(counts, corpus), return_index=True, return_inverse=True
+def model_from(learner: Learner, folds: Sequence[Fold]) -> Model:
+    corpus, terms, settings = learner.corpus, learner.terms, learner.settings
+    fitted, held = learner.fit_and_hold_out(folds)
+    calibration = held.calibration(corpus)
+    if calibration is None:
+        some = terms.rows.part(0, min(terms.rows.size, _CALIBRATION_SAMPLE))
+        calibration = cautious_calibration(fitted.scores(some)[0])
+    scorer = compile_scorer(terms.vocabulary, fitted, calibration, settings)
+    shares = held.shares(calibration)
+    predictions = Predictions(corpus.categories, shares, [None] * len(shares))
+    report = report_of(corpus, terms, fitted, held.articles, predictions)
+    record = record_of(corpus, held.articles, predictions, report)
+    return Model(settings, corpus.categories, report, scorer, record)
+
+
+def _categories_model(counts: WordCounts, labels: Labels, settings: Settings) -> Model:
+    listed = category_list(settings.categories)
+    if listed:
+        labels = [tuple(filter(None, map(listed.spelled, as_names(each)))) for each in labels]
+    if not _may_use_unlabelled(labels, settings):
+        return _from_labels(counts, labels, settings)
+    plain, models = None, []
+    try:
+        models.append(plain := _from_labels(counts, labels, settings))
+    except TooFewCategories:
+        if not listed:
+            raise
+    with suppress(*([NoTerms, TooFewCategories] if plain else [])):
+        models.append(_from_all(counts, labels, settings))
+    if (
+        plain
+        and plain.categories == models[-1].categories
+        and _is_clearly_better(plain, models[-1])
+    ):
+        return plain
+    return models[-1]
+
+
+def _may_use_unlabelled(labels: Labels, settings: Settings) -> bool:
+    labelled, limit = sum(map(bool, labels)), settings.max_unlabelled
+    if limit == 0 or labelled == len(labels) or labelled > ENOUGH_LABELS:
+        return False
+    if settings.categories:
+        return True
+    is_wanted = limit is not None or settings.classifier == "auto"
+    return is_wanted and len(labels) - labelled >= max(_FEWEST_UNLABELLED, labelled / 2)
+
+
+def _from_labels(counts: WordCounts, labels: Labels, settings: Settings) -> Model:
+    corpus = Corpus.of(counts, labels)
+    folds, terms = holdout_folds(counts, corpus), count_terms(counts, corpus, settings)
+    return model_from(Learner.supervised(corpus, terms, settings), folds)
+
+
+def _from_all(counts: WordCounts, labels: Labels, settings: Settings) -> Model:
+    from rootdex.classifier.training.hints import hint_strengths
+    from rootdex.classifier.training.self_training import (
+        MAX_UNLABELLED,
+        SelfTraining,
+        unlabelled_pool,
     )
-    return story_folds(corpus.stories[firsts], folds)[groups]
+    from rootdex.classifier.training.topic_space import reproducibly
+
+    listed = category_list(settings.categories)
+    named = {name for each in labels for name in as_names(each)}
+    unlabelled = np.array([not each for each in labels])
+    limit = settings.max_unlabelled or MAX_UNLABELLED
+    pool, stories = unlabelled_pool(counts, unlabelled, max(len(named), len(listed.hints)), limit)
+    strengths = hint_strengths(counts.take(pool), listed, settings) if listed else {}
+    # Without labels of its own, a parent is only the sum of its children.
+    for parent in {parent for name in strengths for parent in parents_of(name)} - named:
+        strengths.pop(parent, None)
+    if len(named | set(strengths)) < 2:
+        raise TooFewCategories(
+            "Too few articles have the categories' names or hint words. Add hints, as in "
+            "`spor: maç gol`, or give some articles a category."
+        )
+    corpus = Corpus.of(counts, labels, list(strengths))
+    hints = np.zeros((len(corpus) + len(pool), len(corpus.categories)))
+    for name in strengths.keys() & corpus.categories:
+        hints[len(corpus) :, corpus.categories.index(name)] = strengths[name]
+    with reproducibly():
+        taught = SelfTraining(counts, corpus.with_unlabelled(pool, stories), hints, settings)
+        learner = Learner(corpus, taught.terms, settings, taught.fit, hints.sum(axis=0) > 0)
+        return model_from(learner, holdout_folds(counts, corpus))
 
 
-def _fold(counts: WordCounts, corpus: Corpus, held: Mask) -> _Fold:
-    return _Fold(np.flatnonzero(held), counts.take(corpus.rows[held]))
-
-
-def _run(terms: TermCounts, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
-    if len(terms.rows.columns) > _LARGE_MATRIX:
-        return [job() for job in jobs]
-    return in_threads(lambda job: job(), jobs)
-
-
-def _hold_out(corpus: Corpus, terms: TermCounts, settings: Settings, fold: _Fold) -> _HeldOut:
-    """Score some articles with a model of the rest, or none where the rest teach nothing."""
-    articles, rest = fold.articles, np.delete(np.arange(len(corpus)), fold.articles)
-    if len(articles) and corpus.targets[rest].any(axis=0).sum() > 1:
-        with suppress(NoTerms):
-            fitted = fit(terms, corpus.targets, settings, rest)
-            # Compiled, it has to read the words that only the fold has by their stems.
-            vocabulary = terms.vocabulary.without(fold.counts.frequencies())
-            scorer = compile_scorer(vocabulary, fitted, Calibration(), settings)
-            return _HeldOut(articles, *scorer.scores(fold.counts))
-    return _HeldOut(articles[:0], np.empty((0, len(corpus.categories))), np.empty(0, np.bool_))
-
-
-def _joined(parts: Sequence[_HeldOut]) -> _HeldOut:
-    return _HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _report(corpus: Corpus, held_out: Numbers, predictions: Predictions) -> ModelReport:
-    targets, winners = corpus.targets[held_out], predictions.winners
-    error = metrics.calibration_error(
-        predictions.matrix.max(axis=1), metrics.are_right(targets, winners)
-    )
-    sizes = corpus.targets.sum(axis=0).tolist()
-    return {
-        "articles": len(corpus),
-        "category_sizes": dict(zip(corpus.categories, sizes, strict=True)),
-        "categories_left_out": corpus.left_out,
-        "holdout": {
-            **metrics.score(corpus.categories, targets, winners),
-            "calibration_error": round(error, 4),
-        },
-    }
-
-
-def _record(
-    corpus: Corpus, held_out: Numbers, predictions: Predictions, report: ModelReport
-) -> TrainingRecord:
-    answers = np.full(len(corpus), NOT_HELD_OUT)
-    answers[held_out] = predictions.winners
-    kept = np.unique(corpus.stories, return_index=True)[1][:MAX_STORIES]
-    packed = np.packbits(corpus.targets[kept], axis=1)
-    _, firsts, labels = np.unique(
-        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
-    )
-    label_sets = [np.flatnonzero(row).tolist() for row in corpus.targets[kept[firsts]]]
-    beats_guess = metrics.beats_guess(report["holdout"])
-    return TrainingRecord(
-        corpus.categories, label_sets, beats_guess, corpus.stories[kept], labels, answers[kept]
-    )
+def _is_clearly_better(one: Model, other: Model) -> bool:
+    first, second = (np.trace(each.report["holdout"]["confusion"]) for each in (one, other))
+    return bool(first > second + _EXCUSED_MISTAKES)

@@ -20,9 +20,9 @@ from rootdex.cli.options.common import (
     WordListOptions,
 )
 from rootdex.cli.options.groups import option
-from rootdex.cli.options.input import InputOptions, Paths
-from rootdex.cli.options.training import TrainingOptions
-from rootdex.cli.reports import show_index_report, show_refresh_report
+from rootdex.cli.options.input import SOME_REJECTED, InputOptions, Paths
+from rootdex.cli.options.training import PolicyOptions, TrainingOptions
+from rootdex.cli.reports import show_index_report, show_refresh_report, tell_refused
 from rootdex.cli.search_results import show_search
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def demo(cluster: ClusterOptions) -> None:
         archive = open_archive(f"demo-{language}", cluster)
         sample = files("rootdex.indexer").joinpath("samples", f"{language}.jsonl")
         show(f"$ rootdex index {language}.jsonl --index {archive.name} --language {language}")
-        show_index_report(archive.name, archive.index(read_articles([str(sample)]), language))
+        show_index_report(archive, archive.index(read_articles([str(sample)]), language))
         show(f"\n$ rootdex refresh --index {archive.name}")
         show_refresh_report(archive.refresh())
         show(f"\n$ rootdex search {query} --index {archive.name} --size 3")
@@ -59,6 +59,7 @@ def index(
     paths: Paths,
     inputs: InputOptions,
     training: TrainingOptions,
+    policy: PolicyOptions,
     word_lists: WordListOptions,
     sizing: SizingOptions,
     cluster: ClusterOptions,
@@ -106,7 +107,7 @@ def index(
         raise
     if dry_run:
         return inputs.preview(paths, languages[0], as_json)
-    settings = [_settings(training, word_lists, code) for code in languages]
+    settings = [_settings(training, policy, word_lists, code) for code in languages]
     reports = {}
     with ExitStack() as stack:
         articles = stack.enter_context(inputs.read(paths, languages[0], take_downs=True))
@@ -125,13 +126,19 @@ def index(
                 articles.reject(article_id, reason)
             reports[archive.name] = asdict(report)
             if not as_json:
-                show_index_report(archive.name, report)
-        return show_json(reports if names[1:] else reports[names[0]]) if as_json else None
+                show_index_report(archive, report)
+            tell_refused(report.refused_categories)
+        if as_json:
+            show_json(reports if names[1:] else reports[names[0]])
+    if any(each["refused_categories"] for each in reports.values()):
+        raise typer.Exit(SOME_REJECTED)
+    return None
 
 
 def refresh(
     name: IndexName,
     training: TrainingOptions,
+    policy: PolicyOptions,
     cluster: ClusterOptions,
     force: Annotated[
         bool, typer.Option("--force", help="Publish the new model without the check.")
@@ -139,22 +146,27 @@ def refresh(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train on the editors' categories, check the model, publish it and relabel the archive.
+    """Train on the editors' labels, check the model, publish it and relabel the archive.
 
     Exits with 4 if the new model failed the check and was not published.
 
     Example: rootdex refresh --index news
     """
-    report = open_archive(name, cluster).refresh(force=force, dry_run=dry_run, **training.changes())
+    archive = open_archive(name, cluster)
+    changes = training.changes() | policy.changes(lambda: archive.language)
+    report = archive.refresh(force=force, dry_run=dry_run, **changes)
     show_json(asdict(report)) if as_json else show_refresh_report(report)
     if report.outcome == "rejected":
         raise typer.Exit(MODEL_REJECTED)
 
 
-def _settings(training: TrainingOptions, lists: WordListOptions, language: str) -> dict[str, Any]:
+def _settings(
+    training: TrainingOptions, policy: PolicyOptions, lists: WordListOptions, language: str
+) -> dict[str, Any]:
     given = lists.read(language)
     training.settings(language, given)  # refuses a --config that is for another language
-    return {"language": language, "word_lists": given, "config": training.changes()}
+    changes = training.changes() | policy.changes(lambda: language)
+    return {"language": language, "word_lists": given, "config": changes}
 
 
 def _field(holds: str) -> Any:
@@ -165,6 +177,7 @@ def adopt(
     name: IndexName,
     language: Language,
     training: TrainingOptions,
+    policy: PolicyOptions,
     word_lists: WordListOptions,
     cluster: ClusterOptions,
     text_field: Annotated[str | None, _field("text")] = None,
@@ -184,7 +197,7 @@ def adopt(
         category=category_field,
         date=date_field,
         url=url_field,
-        **_settings(training, word_lists, language),
+        **_settings(training, policy, word_lists, language),
     )
     show_json(asdict(report)) if as_json else show_refresh_report(report)
     tell(f"To search it by root too, run `rootdex rebuild --index {name}`.")

@@ -1,9 +1,10 @@
 """`models`, `categories`, `correct` and `delete`."""
 
+import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -124,6 +125,11 @@ def correct(
     article = (
         archive.correct(article_id, *category) if category else archive.undo_correction(article_id)
     )
+    for new, near in cast(dict[str, Any], article).get("_new_categories", {}).items():
+        tell(
+            f"{new!r} is a new category. {f'Did you mean {near!r}? ' * bool(near)}"
+            f"`rootdex correct {shlex.quote(article_id)} --undo --index {name}` takes it back."
+        )
     topic = article["topic"] or "no category"
     listed = ", ".join(topic) if isinstance(topic, list) else topic
     show_json(article) if as_json else show(f"{article_id} is now under {listed}.")

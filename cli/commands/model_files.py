@@ -4,6 +4,8 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,9 +15,10 @@ import typer
 from rootdex.analysis import describe_languages, language_name
 from rootdex.cli.console import TerminalProgress, show, show_json, tell
 from rootdex.cli.options.common import AsJson, OptionalLanguage, WordListOptions, check_output
-from rootdex.cli.options.input import InputOptions, Paths
-from rootdex.cli.options.training import TrainingOptions
-from rootdex.indexer import Article, batches, count_articles, map_ahead
+from rootdex.cli.options.input import SOME_REJECTED, InputOptions, Paths
+from rootdex.cli.options.training import Categories, PolicyOptions, TrainingOptions
+from rootdex.cli.reports import NO_ACCURACY, show_learned
+from rootdex.indexer import Article, batches, map_ahead
 
 if TYPE_CHECKING:
     from rootdex.classifier import Explanation, Model, Predictions
@@ -34,27 +37,33 @@ def train(
     lists: WordListOptions,
     source: InputOptions,
     language: OptionalLanguage = None,
+    categories: Categories = None,
     as_json: AsJson = False,
 ) -> None:
-    """Learn the categories of the articles that have one, and save a model file.
+    """Learn the articles' categories and tags, and save a model file.
 
     Example: rootdex train archive.jsonl --language tr --output news.model
     """
-    from rootdex.classifier import train as train_model
+    from rootdex.classifier import CategoryList, train as train_model, training_notes
+    from rootdex.indexer import sample_articles
 
-    settings = training.settings(language)
-    settings = training.settings(language, lists.read(settings.language))
-    check_output(output, "--output", paths)
+    code = training.settings(language).language
+    settings = training.settings(language, lists.read(code))
+    settings = replace(settings, **PolicyOptions(categories).changes(lambda: code))
+    check_output(output, "--output", [*paths, *([str(categories)] if categories else [])])
     progress = TerminalProgress()
-    with source.read(paths, settings.language) as articles:
-        labelled = (article for article in articles if article.categories)
-        # Handed over in a list so that training can free the counts when it is done with them.
-        *counts, labels = count_articles(settings.language, labelled, progress)
-        left_out = Counter(filter(None, counts[0].other_languages))
+    with source.read(paths, code) as articles:
+        counts, examples, names, _ = sample_articles(code, articles, progress)
+        labels = [each.categories for each in examples]
+        left_out = Counter(filter(None, compress(counts.other_languages, labels)))
         with progress.task("Training"):
-            model = train_model(counts.pop(), labels, settings)
+            model = train_model(counts, labels, settings, [each.tags for each in examples])
         model.save(output)
+        for note in training_notes(model, names):
+            tell(note)
         _show_training(model, output, left_out, as_json)
+    if CategoryList(settings.categories).refusals(names):
+        raise typer.Exit(SOME_REJECTED)
 
 
 def classify(
@@ -72,7 +81,8 @@ def classify(
 ) -> None:
     """Print each article's id, predicted_category and confidence as JSON Lines, in input order.
 
-    An article that is clearly in another language gets no prediction, but its other_language.
+    A model that has learned tags adds predicted_tags. An article that is clearly in another
+    language gets no prediction, but its other_language.
 
     Example: rootdex classify new.jsonl --model news.model --top-k 3
     """
@@ -143,6 +153,8 @@ def _answers(
             "predicted_category": category,
             "confidence": confidence,
         }
+        if predictions.given_tags is not None:
+            answer["predicted_tags"] = predictions.tags[row]
         if language := predictions.other_languages[row]:
             answer["other_language"] = language
         if "file" in article.extra:  # a text file or a page has only a hash for an id
@@ -156,6 +168,8 @@ def _answers(
 def _show_training(
     model: "Model", output: Path, other_languages: Counter[str], as_json: bool
 ) -> None:
+    from rootdex.classifier import tag_summary
+
     report, holdout = model.report, model.report["holdout"]
     if report["categories_left_out"]:
         tell(f"The {report['categories_left_out']:,} smallest categories were too many to learn.")
@@ -166,9 +180,12 @@ def _show_training(
             | {"other_languages": other_languages}
         )
         return
+    learned = (
+        f"{report['articles']:,} articles, {len(model.categories):,} categories, "
+        f"{model.dimensions:,} terms"
+    )
     show(
-        f"Saved {output}: {report['articles']:,} articles, {len(model.categories):,} categories, "
-        f"{model.dimensions:,} terms, version {model.version}."
+        f"Saved {output}: {learned if model.categories else 'tags alone'}, version {model.version}."
     )
     if other_languages:
         show(f"Left out for being in another language: {describe_languages(other_languages)}.")
@@ -177,6 +194,9 @@ def _show_training(
             f"On {holdout['size']:,} held-out articles: accuracy {holdout['accuracy']:.1%}, "
             f"macro-F1 {holdout['macro_f1']:.1%}."
         )
+    elif model.categories:
+        show(NO_ACCURACY)
+    show_learned(report["unlabelled"], holdout["levels"], tag_summary(report))
 
 
 def _show_leading_terms(leading: dict[str, list[tuple[str, float]]], as_json: bool) -> None:
@@ -200,11 +220,13 @@ def _show_explanation(found: "Explanation", as_json: bool, article_id: str | Non
     if found.other_language:
         show(f"{heading}No category: the text is in {language_name(found.other_language)}.")
         return
+    if found.tags:
+        show(f"{heading}Tags: {', '.join(found.tags)}")
     if found.category is None:
         show(f"{heading}No category: the model knows none of these words.")
         return
     others = ", ".join(f"{name} {share:.0%}" for name, share in found.runners_up)
-    show(f"{heading}{found.category} {found.confidence:.0%}, then {others}")
+    show(f"{heading}{found.category} {found.confidence:.0%}{others and ', then '}{others}")
     for side, evidence in (("For", found.terms_for), ("Against", found.terms_against)):
         if evidence:
             show(f"{side}:")

@@ -1,5 +1,6 @@
 """The options of every command that trains."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, make_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -44,6 +45,31 @@ class TrainingOptions(_Choices):  # type: ignore[misc]
                 "Tune again on these articles, or leave out --config."
             )
         return Settings.from_dict(values | ({"word_lists": word_lists} if word_lists else {}))
+
+
+Categories = Annotated[
+    Path | None,
+    option(
+        "FILE", "The only categories, one a line, as in `spor/futbol: maç gol`.", panel="Training"
+    ),
+]
+
+
+@dataclass
+class PolicyOptions:
+    categories: Categories = None
+    min_confidence: Annotated[
+        float | None,
+        option("P", "Below it, a prediction is stored but is no topic.", panel="Training"),
+    ] = None
+
+    def changes(self, language: Callable[[], str]) -> dict[str, Any]:
+        """The language is asked for only to read the file."""
+        from rootdex.indexer import read_categories
+
+        lines = self.categories and read_categories(self.categories, language())
+        given = {"categories": lines, "min_confidence": self.min_confidence}
+        return {name: value for name, value in given.items() if value is not None}
 
 
 def _read_config(path: Path) -> dict[str, Any]:

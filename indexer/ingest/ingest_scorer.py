@@ -5,6 +5,7 @@ They are cut into pieces, so that several pipelines can share them: see parts.py
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from html.entities import html5
 from typing import Any
@@ -18,18 +19,22 @@ from rootdex.analysis.text.alphabet import OTHER, alphabet_of
 from rootdex.analysis.text.markup import JOINING_PATTERN, SEPARATING_PATTERN, strip_markup
 from rootdex.analysis.text.word_table import SPACE, from_units
 from rootdex.classifier import Model
+from rootdex.classifier.categories import merged_names
 from rootdex.classifier.features.arrays import Floats
 from rootdex.classifier.model.scorer import DROPPED_BITS, MAX_LEVEL, Scorer
+from rootdex.classifier.model.taxonomy import taxonomy_of
 from rootdex.indexer.ingest.ingest_tagger import tagger_params
 from rootdex.indexer.ingest.scripts import REWRITTEN, SCORER, ZERO, processor
 from rootdex.indexer.ingest.tables import cut, digits, lookup_pieces
 from rootdex.indexer.schema.fields import Fields
 
 
-def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
+def scoring_processor(
+    model: Model, fields: Fields, name_of: Callable[[str], str] = str
+) -> dict[str, Any]:
     """Sets `predicted_category`, `confidence`, `model_version` and `other_language`.
 
-    With a tagger it also sets `predicted_tags`.
+    With a tagger it also sets `predicted_tags`. `name_of` gives the categories' present names.
     """
     scorer, lookup = model.scorer, model.scorer.lookup
     words, buckets_a_piece = lookup_pieces(lookup)
@@ -39,9 +44,13 @@ def scoring_processor(model: Model, fields: Fields) -> dict[str, Any]:
     tagger, tag_pieces = tagger_params(model.tagger, len(own)) if model.tagger else (None, [])
     shortest, longest = lookup.stem_lengths
     languages, language_bits = function_words(model.settings.language)
+    names, places = merged_names(model.categories, name_of)
+    taxonomy = taxonomy_of(names)
     params = {
         "version": model.version,
-        "categories": model.categories,
+        "sections": taxonomy.names,
+        "parents": taxonomy.parents,
+        "lineages": list(map(taxonomy.lineage, places)),
         "prefix": fields.prefix,
         "titleField": fields.title or "",
         "textField": fields.text,

@@ -1,21 +1,13 @@
 """Spreads a labelling pipeline over several, none larger than Elasticsearch accepts."""
 
-import re
-from typing import Any
-
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.indexer.cluster import encode_json
+from rootdex.indexer.ingest.pipeline_api import Json
 from rootdex.indexer.ingest.scripts import PIECES, processor
-
-Json = dict[str, Any]
 
 PART_BYTES = 1_000_000
 """Elasticsearch takes 1 MiB. The rest is for a description, a short script and the parts' names."""
-
-
-def is_part(name: str, labelling: str) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(labelling)}-[0-9a-f]{{16}}", name))
 
 
 def split(labelling: str, scorer: Json, rest: list[Json]) -> dict[str, list[Json]]:

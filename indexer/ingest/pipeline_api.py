@@ -1,11 +1,13 @@
 """The requests about an archive's pipelines, any of which a cluster may refuse."""
 
+import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rootdex.indexer.cluster import ClusterError, Denied, NotFound, Unreachable, WriteBlocked
-from rootdex.indexer.ingest.parts import Json, is_part
 from rootdex.indexer.storage.store import Store
+
+Json = dict[str, Any]
 
 
 class PipelineRefused(ClusterError):  # noqa: N818
@@ -15,6 +17,10 @@ class PipelineRefused(ClusterError):  # noqa: N818
 class Installed(NamedTuple):
     description: str
     calls: set[str]
+
+
+def is_part(name: str, labelling: str) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(labelling)}-[0-9a-f]{{16}}", name))
 
 
 def installed_pipelines(store: Store) -> dict[str, Installed]:

@@ -16,12 +16,14 @@ from xxhash import xxh3_64_hexdigest
 from rootdex.analysis.detection.function_words import function_words
 from rootdex.classifier import Model
 from rootdex.indexer.ingest.ingest_scorer import scoring_processor, text_tables
-from rootdex.indexer.ingest.parts import Json, is_part, split
+from rootdex.indexer.ingest.parts import split
 from rootdex.indexer.ingest.pipeline_api import (
     Installed,
+    Json,
     PipelineRefused,
     delete_pipeline,
     installed_pipelines,
+    is_part,
     put_pipeline,
     require_ingest_node,
 )
@@ -47,7 +49,7 @@ def install_pipelines(store: Store) -> bool:
 def install_outer(store: Store) -> None:
     metadata = store.metadata
     # Without them, the next refresh knows that another client wrote the document.
-    stale = [metadata.fields.added("roots"), f"{BOOKKEEPING}.fingerprint"]
+    stale = [metadata.fields.added("roots"), f"{BOOKKEEPING}.fingerprint", f"{BOOKKEEPING}.story"]
     earlier = metadata.earlier_pipeline or metadata.earlier_default_pipeline
     theirs = {"if": f"!ctx.containsKey('{OWN_WRITE}')"} if metadata.earlier_pipeline else {}
     processors: list[Json] = [
@@ -175,7 +177,8 @@ def _align(store: Store, model: Model | None) -> None:
 def _put_model(store: Store, state: State, model: Model) -> bool:
     """False if the cluster has no room for it."""
     name = store.metadata.labelling_pipeline
-    scorer, topic = scoring_processor(model, store.metadata.fields), _topic(store.metadata, state)
+    scorer = scoring_processor(model, store.metadata.fields, state.spellings.of)
+    topic = _topic(store.metadata, state)
 
     def put() -> None:
         there = installed_pipelines(store).keys() - {name}
@@ -213,11 +216,11 @@ def _description(store: Store, state: State) -> str:
     """Differs whenever the pipeline should, also for a new release's scripts or alphabet."""
     language = store.metadata.language
     scripts = [
-        *map(source, (PIECES, SCORER, TOPIC)),
+        *map(source, (PIECES, SCORER)),
         text_tables(language),
         function_words(language),
     ]
-    tables = [store.metadata.uid, store.metadata.fields, state.spellings.table(), scripts]
+    tables = [store.metadata.uid, store.metadata.fields, _topic(store.metadata, state), scripts]
     digest = xxh3_64_hexdigest(orjson.dumps(tables, option=orjson.OPT_SORT_KEYS))
     return f"rootdex: model {state.live or 'none'}, categories {digest}"
 
@@ -228,6 +231,7 @@ def _topic(metadata: Metadata, state: State) -> Json:
         "texts": [path for path in (metadata.fields.title, metadata.fields.text) if path],
         "prefix": metadata.fields.prefix,
         "spellings": state.spellings.table(),
+        "minConfidence": metadata.min_confidence,
         "scored": state.live is not None,
         "dated": not metadata.adopted,
     }

@@ -8,7 +8,7 @@ from typing import Any
 from rootdex.analysis.detection import rule
 from rootdex.analysis.text import alphabet, word_table
 from rootdex.classifier.features import term_counts
-from rootdex.classifier.model import calibration, predictions, scorer, word_lookup
+from rootdex.classifier.model import calibration, predictions, scorer, taxonomy, word_lookup
 from rootdex.classifier.tags import evidence, tagger
 from rootdex.indexer.schema import answers, fields, tags
 
@@ -31,6 +31,7 @@ _CONSTANTS = {
     "APOSTROPHE": ord("'"),
     "BASE": BASE,
     "BOOKKEEPING": fields.BOOKKEEPING,
+    "CHILD_SHARE": taxonomy.CHILD_SHARE,
     "CONFIDENCE_SCALE": 10**predictions.DIGITS,
     "DROPPED_BITS": scorer.DROPPED_BITS,
     "HASH_FACTOR": word_lookup.HASH_FACTOR,

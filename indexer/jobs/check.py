@@ -2,22 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
 
-import numpy as np
-
+from rootdex.analysis.counts import WordCounts
 from rootdex.classifier import Model, Settings
-from rootdex.classifier.metrics import beats_guess, guess_accuracy
+from rootdex.classifier.metrics import guess_accuracy
 from rootdex.classifier.model.model_file import BadModel
+from rootdex.classifier.model.report import beats_guessing
 from rootdex.classifier.training.history import History, repeats, repeats_sizes, restores
-from rootdex.classifier.training.regression import Comparison, Fault, compare
-from rootdex.indexer.jobs.archive_scan import ArchiveScan
+from rootdex.classifier.training.regression import Comparison, compare
+from rootdex.indexer.jobs.refresh_report import Outcome, Reason
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
-
-Outcome = Literal["published", "unchanged", "rejected", "withdrawn", "superseded"]
-Reason = Literal["guessing"] | Fault
 
 # A record says little of an archive that has fewer of its stories left.
 _LEAST_LEFT = 0.25
@@ -35,7 +31,7 @@ class Verdict:
 def first_model(model: Model, progress: Progress) -> Model | None:
     """`model`, if it is fit to be an archive's first."""
     scores = model.report["holdout"]
-    if beats_guess(scores):
+    if beats_guessing(model.report):
         return model
     progress.note(
         f"Indexing with no model. It got {scores['accuracy']:.1%} of held-out articles right, and "
@@ -46,12 +42,12 @@ def first_model(model: Model, progress: Progress) -> Model | None:
 
 
 class Check:
-    """Of one new model, trained on `found` under `spellings`."""
+    """Of one new model, trained on `counts` under `spellings`."""
 
     def __init__(
-        self, registry: ModelRegistry, state: State, found: ArchiveScan, spellings: Spellings
+        self, registry: ModelRegistry, state: State, counts: WordCounts, spellings: Spellings
     ) -> None:
-        self._registry, self._state, self._found = registry, state, found
+        self._registry, self._state, self._counts = registry, state, counts
         self._name_of = spellings.of
         self._names = [each.version for each in state.versions]
 
@@ -61,10 +57,9 @@ class Check:
             return Verdict("unchanged")
         if force:
             return Verdict("published")
-        assert model.record
+        if model.record is None:
+            return self._judge_tags_alone(model)
         new, comparisons = History.of(model.record), []
-        if live and self._is_live_already(model, live):
-            return Verdict("unchanged")
         if live and self._was_withdrawn(model, new, live):
             return Verdict("withdrawn")
         reason: Reason | None = None if new.beats_guess else "guessing"
@@ -79,15 +74,11 @@ class Check:
         is_best = all(c.is_no_worse or c.estimated for c in comparisons if c.version == best)
         return Verdict("rejected" if reason else "published", reason, comparisons, is_best)
 
-    def _is_live_already(self, model: Model, live: str) -> bool:
-        """A release that kept no record scored and calibrated the same fit a little differently."""
-        if self._registry.record(live):
-            return False
-        old = self._registry.model(live)
-        return (old.settings, old.categories) == (model.settings, model.categories) and (
-            np.array_equal(old.scorer.levels, model.scorer.levels)
-            and np.array_equal(old.scorer.lookup.columns, model.scorer.lookup.columns)
-        )
+    def _judge_tags_alone(self, model: Model) -> Verdict:
+        live = self._state.live
+        if live and self._registry.model(live).categories:
+            return Verdict("rejected", "no_categories")
+        return Verdict("withdrawn" if model.version in self._state.withdrawn else "published")
 
     def _was_withdrawn(self, model: Model, new: History, live: str) -> bool:
         registry = self._registry
@@ -116,7 +107,7 @@ class Check:
             return found
         if not or_estimate:
             return None
-        return History.estimated(self._registry.model(version), self._found.counts, self._name_of)
+        return History.estimated(self._registry.model(version), self._counts, self._name_of)
 
     def _recorded(self, version: str) -> History | None:
         record = self._registry.record(version)

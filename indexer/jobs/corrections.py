@@ -1,12 +1,13 @@
 """Editors' corrections. Each is entered in the archive's history before it is written."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from typing import cast
 
 import orjson
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.analysis.errors import RootdexError
+from rootdex.classifier.categories import nearest, parents_of
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.jobs.edit import BadEdit, checked_category, read_article
 from rootdex.indexer.jobs.versions import is_later
@@ -46,10 +47,14 @@ def correct(
     store: Store, article_id: str, categories: Sequence[str], seen: str | None
 ) -> StoredArticle:
     names = [checked_category(name) for name in categories]
-    read_article(store, article_id)  # a mistyped id must not leave a new category behind
-    state = ModelRegistry(store).change(
-        lambda latest: replace(latest, spellings=latest.spellings.widened([names]))
-    )
+    hit = read_article(store, article_id)  # a mistyped id must not leave a new category behind
+    registry, listed = ModelRegistry(store), store.metadata.closed_list
+    listed.require(registry.state().spellings.topics(names))
+    new = new_categories(store, names)
+    # The name is noted before the write, which may yet be refused.
+    if seen not in (None, label_state(article := described(store, hit))):
+        raise StaleEdit(article)
+    state = registry.learn_spellings([[listed.spelled(name) or name for name in names]])
     label = {"category": list(state.spellings.topics(names)), "corrected_at": now()}
 
     def edit(earlier: Label) -> Label:
@@ -58,7 +63,18 @@ def correct(
             return earlier
         return label | {"undo": {name: earlier[name] for name in label}}
 
-    return _relabel(store, article_id, edit, seen)
+    return cast(StoredArticle, {**_relabel(store, article_id, edit, seen), "_new_categories": new})
+
+
+def new_categories(store: Store, names: Sequence[str]) -> dict[str, str | None]:
+    """Those that no article has and no list names, each with the nearest that is in use."""
+    spellings, listed = ModelRegistry(store).state().spellings, store.metadata.closed_list
+    if listed:
+        return listed.refusals(spellings.topics(names))
+    known = set(spellings.table().values())
+    known |= {parent for name in known for parent in parents_of(name)}
+    spellings = spellings.widened([sorted(known)])
+    return {name: nearest(name, known) for name in names if not spellings.knows(name)}
 
 
 def undo_correction(store: Store, article_id: str, seen: str | None) -> StoredArticle:

@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from rootdex.analysis.counts import WordCounts
-from rootdex.classifier import Model, Settings, TooFewCategories, train
+from rootdex.classifier import Model, Settings, TooFewCategories
 from rootdex.indexer.article import Article
-from rootdex.indexer.counting import count_articles
 from rootdex.indexer.jobs.check import first_model
-from rootdex.indexer.jobs.refresh import refresh
+from rootdex.indexer.jobs.refresh import learn, refresh
 from rootdex.indexer.progress import Progress
+from rootdex.indexer.sampling import Example, sample_articles
 from rootdex.indexer.schema.answers import Answer
-from rootdex.indexer.schema.labelling import answers_of
+from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
 
@@ -24,7 +24,7 @@ class Learned(NamedTuple):
 
 
 def can_teach(articles: Iterable[Article], settings: Settings) -> bool:
-    return any(each.categories for each in articles)
+    return bool(settings.categories) or any(Example.of(each).is_labelled for each in articles)
 
 
 def learn_from_input(
@@ -37,27 +37,34 @@ def learn_from_input(
 
     `create` runs while the model trains. The answers are given only if all articles were counted.
     """
-    counts, labels = count_articles(store.metadata.language, articles(), Progress())
-    spellings = ModelRegistry(store).state().spellings.widened(labels)
+    sample = sample_articles(store.metadata.language, articles(), Progress())
+    spellings = ModelRegistry(store).state().spellings
+    spellings = spellings.recounted(sample.names, store.metadata.closed_list.names)
     model = None
-    with store.progress.task("Training"), ThreadPoolExecutor(1) as background:
-        created = background.submit(create, counts) if create else None
+    with ThreadPoolExecutor(1) as background:
+        created = background.submit(create, sample.counts) if create else None
         try:
-            model = train(counts, list(map(spellings.topics, labels)), settings)
-            model = first_model(model, store.progress)
+            model = first_model(learn(store, sample, spellings, settings), store.progress)
         except TooFewCategories as error:
-            if any(labels):
+            if sample.names or settings.categories:
                 store.progress.note(f"Indexing with no model. {error}")
         store = created.result() if created else store
     registry, learned = ModelRegistry(store), Learned(None)
-    registry.learn_spellings(labels)
+    state = registry.learn_spellings([list(spellings.commonest.values())])
     if model:
         live = registry.publish(model, None).live
         if live and live != model.version:
             learned = Learned(registry.model(live))
         else:
             learned = Learned(model, True, model.report["holdout"]["accuracy"])
-    return store, learned, iter(answers_of(learned.live, counts))
+    if not sample.is_whole:
+        return store, learned, None
+    labeller = Labeller.of(store.metadata, state, learned.live)
+    return (
+        store,
+        learned,
+        iter(labeller.answers_of(sample.counts, (e.tags for e in sample.examples))),
+    )
 
 
 def learn_from_archive(store: Store, settings: Settings) -> Learned:

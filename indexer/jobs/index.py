@@ -54,6 +54,8 @@ class IndexReport(Written):
     """Stored articles that a notice in the input withdrew."""
     other_sections: dict[str, int] = field(default_factory=dict)
     """Guessed sections that are no categories of the archive, and were kept as a column."""
+    refused_categories: dict[str, str | None] = field(default_factory=dict)
+    """Names that are not on the closed list, each with the nearest that is."""
     model_version: str | None = None
     trained: bool = False
     accuracy: float | None = None
@@ -91,6 +93,7 @@ def index_articles(
         rejected=verdicts.clashes, superseded=verdicts.superseded, withdrawn=verdicts.withdrawn
     )
     report.other_sections = dict(verdicts.sections.set_aside.most_common())
+    report.refused_categories = verdicts.sections.refused
     with closing(spool), closing(FormsAhead(store, spool)) as forms:
         model = ModelRegistry(store).model(state.live) if state.live else None
         answers = None

@@ -1,6 +1,6 @@
 """Checks what `index` was asked for against the archive that is already there, if any."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rootdex.analysis.errors import RootdexError
@@ -9,9 +9,12 @@ from rootdex.analysis.strategies.strategy import parse_strategies
 from rootdex.analysis.word_lists import WordLists
 from rootdex.classifier import Settings
 from rootdex.indexer.cluster import Cluster
-from rootdex.indexer.jobs.refresh import training_settings
+from rootdex.indexer.jobs.policy import Policy
+from rootdex.indexer.jobs.refresh import relabel, training_settings
+from rootdex.indexer.jobs.upgrade import upgraded
+from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.mappings import Sizing
-from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.schema.metadata import Metadata, NoSuchArchive, read_metadata
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
 from rootdex.indexer.storage.store import Store
 
@@ -26,6 +29,7 @@ class IndexOptions:
     training: dict[str, Any]
     """Settings for the model alone."""
     replace: bool = False
+    policy: Policy = field(default_factory=Policy)
 
     def new_archive(self, cluster: Cluster, name: str) -> Metadata:
         if not self.language:
@@ -42,7 +46,7 @@ class IndexOptions:
             )
         given = self.training | ({"strategy": self.strategy} if self.strategy else {})
         checked = Settings.from_dict({"language": self.language} | given).to_dict()
-        return Metadata(
+        metadata = Metadata(
             name,
             index,
             self.language,
@@ -51,6 +55,21 @@ class IndexOptions:
             analysis_version=language.analysis_version,
             first_settings={key: checked[key] for key, v in given.items() if v is not None},
         )
+        return self.policy.over(metadata)
+
+    def apply_policy(self, cluster: Cluster, name: str, progress: Progress) -> bool:
+        """To the archive that is there. False if there is none."""
+        try:
+            store = Store(cluster, read_metadata(cluster, name), progress)
+        except NoSuchArchive:
+            return False
+        if self.policy.over(store.metadata) != store.metadata:
+            self.check_against(store)
+            changed = self.policy.stored(upgraded(store))
+            ModelRegistry(changed).learn_spellings([changed.metadata.closed_list.names])
+            if changed.metadata.min_confidence != store.metadata.min_confidence:
+                relabel(changed)
+        return True
 
     def check_against(self, store: Store) -> None:
         metadata, name = store.metadata, store.metadata.name

@@ -13,12 +13,12 @@ from uuid import uuid4
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.indexer.cluster import Action, Cluster, NotFound
-from rootdex.indexer.counting import count_articles
 from rootdex.indexer.ingest.pipelines import attach_pipelines
 from rootdex.indexer.jobs.backup import FORMAT, MARK
 from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.rebuild.reanalysis import Reanalysis
 from rootdex.indexer.progress import Progress
+from rootdex.indexer.sampling import sample_articles
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import Metadata, create_side_index
@@ -43,13 +43,13 @@ def restore(cluster: Cluster, name: str, progress: Progress, path: Path, sizing:
     metadata, alias = store.metadata, f"{name}.rootdex-restoring"
     # This reads the whole file, so a damaged one is refused before anything is made.
     articles = (article_of(metadata, hit) for hit in _articles(path))
-    counts = count_articles(metadata.language, articles, progress)[0]
+    counts, _, _, size = sample_articles(metadata.language, articles, progress)
     body = index_body(metadata, counts.commonest_words(), sizing, heading["index"])
     body["settings"] = {k: v for k, v in body["settings"].items() if k not in _LEFT_BEHIND}
     _discard(cluster, alias)
     try:
         create_side_index(cluster, metadata.index, body | {"aliases": {alias: {}}})
-        _fill(store, replace(store, metadata=replace(metadata, name=alias)), path, len(counts))
+        _fill(store, replace(store, metadata=replace(metadata, name=alias)), path, size)
         actions = [
             {"remove": {"index": metadata.index, "alias": alias, "must_exist": True}},
             {"add": {"index": metadata.index, "alias": name}},
@@ -62,8 +62,8 @@ def restore(cluster: Cluster, name: str, progress: Progress, path: Path, sizing:
     store = attach_pipelines(store)
     StoredVocabulary(store).delete_others(store)
     reconcile_corrections(store)
-    verify_columns(store, own_writes=len(counts))
-    return len(counts)
+    verify_columns(store, own_writes=size)
+    return size
 
 
 def _metadata(heading: dict[str, Any], name: str) -> Metadata:

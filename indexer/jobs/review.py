@@ -1,15 +1,18 @@
-"""Finds the editors' labels that the model doubts most."""
+"""What editors should look at: labels that the model doubts, and articles that would teach it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from rootdex.classifier import TooFewCategories, out_of_fold
-from rootdex.indexer.jobs.archive_scan import scan_pages
+from rootdex.classifier import Model, TooFewCategories, out_of_fold
+from rootdex.classifier.training.review_order import CANDIDATES, review_order
+from rootdex.indexer.jobs.archive_scan import scan_hits
 from rootdex.indexer.jobs.refresh import training_settings
 from rootdex.indexer.schema.documents import StoredArticle, article_of, shown
+from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.search.facets import label_sources
+from rootdex.indexer.search.query import Clause, with_ids
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Hit, Store
 from rootdex.indexer.threads import chunks
@@ -36,8 +39,8 @@ def find_doubts(store: Store) -> list[Doubt]:
     total = store.count(labelled)
     newest = {"sort": [{metadata.fields.date: "desc"}]} if metadata.fields.date else {}
     pages = store.read(query=labelled, version=True, **(newest if total > MAX_REVIEWED else {}))
-    found = scan_pages(store, _first(pages, MAX_REVIEWED), min(total, MAX_REVIEWED))
-    topics = [state.spellings.topics(entry.categories) for entry in found.entries]
+    found = scan_hits(store, _first(pages, MAX_REVIEWED))
+    topics = [state.spellings.topics(entry.example.categories) for entry in found.entries]
     try:
         predictions = out_of_fold(found.counts, topics, training_settings(metadata, state, {}))
     except TooFewCategories:
@@ -50,7 +53,7 @@ def find_doubts(store: Store) -> list[Doubt]:
             shares = np.round(predictions.matrix[row], 4)
             entry = found.entries[row]
             best, own = float(shares.max()), float(shares[given].max())
-            doubts.append(Doubt(entry.id, entry.categories, suggestion, best, own))
+            doubts.append(Doubt(entry.id, entry.example.categories, suggestion, best, own))
     return sorted(doubts, key=lambda doubt: (doubt.label_probability - doubt.confidence, doubt.id))
 
 
@@ -66,6 +69,56 @@ def still_doubted(store: Store, doubts: Sequence[Doubt], size: int) -> list[Stor
         if len(found) >= size:
             break
     return found[:size]
+
+
+def teaching_order(store: Store, model: Model | None) -> list[str]:
+    """The ids of the least sure articles, the most instructive first."""
+    pages = store.read(version=True, **_least_sure(store))
+    found = scan_hits(store, _first(pages, CANDIDATES))
+    return [found.entries[row].id for row in review_order(found.counts, model)]
+
+
+def next_to_label(
+    store: Store, order: Sequence[str], size: int, skip: Collection[str]
+) -> list[StoredArticle]:
+    """The first of `order` that no editor has dealt with, and after those the least sure."""
+    metadata, passed, found = store.metadata, set(skip), list[StoredArticle]()
+    for chunk in chunks([each for each in order if each not in passed], max(2 * size, 50)):
+        hits = {hit["_id"]: hit for hit in store.find(chunk)}
+        articles = (shown(metadata, hits[each]) for each in chunk if each in hits)
+        found += [each for each in articles if not (each["category"] or each["corrected_at"])]
+        if len(found) >= size:
+            return found[:size]
+    rest = _least_sure(store, with_ids([*passed, *order])) | {"size": size - len(found)}
+    return found + [shown(metadata, hit) for hit in store.ask("_search", rest)["hits"]["hits"]]
+
+
+def held_out_articles(
+    store: Store, category: str, predicted: str, size: int
+) -> list[StoredArticle]:
+    """Those in a cell of the live model's confusion matrix, less any that were deleted."""
+    registry = ModelRegistry(store)
+    state = registry.state()
+    if not (record := state.live and registry.record(state.live)):
+        return []
+    names, cell = [*map(state.spellings.of, record.categories), None], state.spellings.of
+    wanted = cell(category), cell(predicted)
+    ids = [
+        each for each, truth, answer in record.held_out if (names[truth], names[answer]) == wanted
+    ]
+    return [shown(store.metadata, hit) for hit in store.find(ids[:size])]
+
+
+def _least_sure(store: Store, *left_out: Clause) -> Clause:
+    added = store.metadata.fields.added
+    settled = [{"exists": {"field": added(name)}} for name in ("corrected_at", "other_language")]
+    # With no model, the hash of the story draws a sample.
+    order = [
+        {added("confidence"): {"order": "asc", "unmapped_type": "float"}},
+        {f"{BOOKKEEPING}.story": {"order": "asc", "unmapped_type": "long"}},
+    ]
+    unwanted = (label_sources(store.metadata)["editor"], *settled, *left_out)
+    return {"query": {"bool": {"must_not": list(unwanted)}}, "sort": order}
 
 
 def _first(pages: Iterator[list[Hit]], count: int) -> Iterator[list[Hit]]:

@@ -1,12 +1,13 @@
 """Brings stored articles in line with a model, touching only those that differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 
 from rootdex.indexer.cluster import Action, BulkResult, ClusterError, Unreachable, run_task
 from rootdex.indexer.ingest.pipelines import holds_model
-from rootdex.indexer.jobs.archive_scan import Entry, entry_of
+from rootdex.indexer.jobs.archive_scan import ArchiveScan, Entry, entry_of
 from rootdex.indexer.schema.answers import Answer, label_fields
 from rootdex.indexer.schema.bookkeeping import bookkeeping_in
 from rootdex.indexer.schema.documents import article_of
@@ -19,7 +20,6 @@ from rootdex.indexer.storage.store import (
     Store,
     address_of,
     require_accepted,
-    unless_changed,
     written_after,
 )
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
@@ -30,63 +30,85 @@ _IDS_A_JOB = 4000
 
 
 @dataclass
-class Plan:
-    relabel: list[tuple[Entry, Answer]] = field(default_factory=list)
-    repair: list[Entry] = field(default_factory=list)
-    """These need their text again."""
-    moves: list[tuple[str, str | None, str | None]] = field(default_factory=list)
-    """Id, old and new predicted category."""
+class Changes:
+    """Of a whole pass, whose parts are planned and written one at a time."""
+
+    articles: int = 0
+    relabelled: int = 0
+    repaired: int = 0
+    moves: Counter[tuple[str | None, str | None]] = field(default_factory=Counter)
+    """By old and new predicted category."""
     other_languages: Counter[str] = field(default_factory=Counter)
-
-    def __len__(self) -> int:
-        return len(self.relabel) + len(self.repair)
+    result: BulkResult = field(default_factory=BulkResult)
 
 
-def plan_writes(labeller: Labeller, entries: Sequence[Entry], answers: Sequence[Answer]) -> Plan:
-    plan = Plan(other_languages=Counter(a.other_language for a in answers if a.other_language))
-    for entry, answer in zip(entries, answers, strict=True):
-        predicted = answer.category and labeller.spellings.of(answer.category)
-        if predicted != entry.answer.category:
-            plan.moves.append((entry.id, entry.answer.category, predicted))
-        if entry.outdated:
-            plan.repair.append(entry)
-        elif _differs(labeller, entry, answer):
-            plan.relabel.append((entry, answer))
-    return plan
-
-
-def write_plan(store: Store, labeller: Labeller, plan: Plan, archive_size: int) -> None:
+def write_back(
+    store: Store, labeller: Labeller, parts: Iterable[ArchiveScan], dry_run: bool = False
+) -> Changes:
     """A document that the cluster refuses is reported last, so that it holds up no other."""
-    result = BulkResult()
-    with store.progress.task("Writing categories", len(plan)) as advance:
-        if 2 * len(plan.relabel) > archive_size and _data_nodes_can_label(store, labeller):
-            unsettled = _relabel_on_data_nodes(store, labeller, plan.relabel, advance)
-        else:
-            result = _relabel(store, labeller, plan.relabel, advance)
-            unsettled = set(result.conflicts)
-        result.add(
-            repair(store, labeller, [e.address for e, _ in plan.relabel if e.id in unsettled])
-        )
-        result.add(repair(store, labeller, [entry.address for entry in plan.repair], advance))
-    store.make_searchable()
-    require_accepted(result)
+    changes = Changes()
+    with store.progress.task("Writing categories", store.count()) as advance:
+        for entries, counts in parts:
+            answers = labeller.answers_of(counts, (entry.example.tags for entry in entries))
+            pairs = list(zip(entries, answers, strict=True))
+            stale = [pair for pair in pairs if not pair[0].outdated and _differs(labeller, *pair)]
+            outdated = [entry.address for entry in entries if entry.outdated]
+            changes.articles += len(entries)
+            changes.relabelled += len(stale)
+            changes.repaired += len(outdated)
+            changes.other_languages.update(filter(None, counts.other_languages))
+            moves = (
+                (e.answer.category, a.category and labeller.spellings.of(a.category))
+                for e, a in pairs
+            )
+            changes.moves.update((old, new) for old, new in moves if old != new)
+            advance(len(entries) - len(stale) - len(outdated))
+            if not dry_run:
+                changes.result.add(_write_labels(store, labeller, stale, len(entries), advance))
+                changes.result.add(repair(store, labeller, outdated, advance))
+    if changes.result.written:
+        store.make_searchable()
+    require_accepted(changes.result)
+    return changes
 
 
-def relabel_recent_writes(
-    store: Store, labeller: Labeller, entries: Sequence[Entry], checkpoint: int
-) -> None:
-    """Articles that came after `entries` were read may have been labelled by the earlier model."""
+def relabel_recent_writes(store: Store, labeller: Labeller, checkpoint: int) -> int:
+    """Articles that came after the scan may have been labelled by the earlier model."""
     if labeller.model is None:
-        return
+        return 0
     current = {"term": {store.metadata.fields.added("model_version"): labeller.model.version}}
     query = {"bool": {"filter": written_after(checkpoint), "must_not": current}}
+    store.make_searchable()
     if not store.count(query):
-        return
-    seen = {entry.id: entry.condition for entry in entries}
-    hits = (hit for page in store.read(query=query, _source=False) for hit in page)
-    late = [address_of(hit) for hit in hits if seen.get(hit["_id"]) != unless_changed(hit)]
-    if require_accepted(repair(store, labeller, late)).written:
+        return 0
+    result = BulkResult()
+    for page in store.read(query=query, _source=False):
+        result.add(repair(store, labeller, list(map(address_of, page))))
+    if require_accepted(result).written:
         store.make_searchable()
+    return result.written
+
+
+def _write_labels(
+    store: Store,
+    labeller: Labeller,
+    changes: Sequence[tuple[Entry, Answer]],
+    among: int,
+    on_done: Callable[[int], None],
+) -> BulkResult:
+    def update(entry: Entry, answer: Answer) -> Action:
+        fields = label_fields(store.metadata, labeller.spellings, entry.example.categories, answer)
+        return Action("update", entry.id, {"doc": fields}, entry.condition)
+
+    if not changes:
+        return BulkResult()
+    if 2 * len(changes) > among and _data_nodes_can_label(store, labeller):
+        result = _relabel_on_data_nodes(store, labeller, changes, on_done)
+    else:
+        result = store.write(starmap(update, changes), on_done)
+    unsettled, result.conflicts = set(result.conflicts), []
+    result.add(repair(store, labeller, [e.address for e, _ in changes if e.id in unsettled]))
+    return result
 
 
 def repair(
@@ -112,11 +134,11 @@ def repair(
 
 
 def _differs(labeller: Labeller, entry: Entry, answer: Answer) -> bool:
-    wanted = label_fields(labeller.metadata, labeller.spellings, entry.categories, answer)
-    predicted, confidence, _, language, topic = wanted.values()
+    wanted = label_fields(labeller.metadata, labeller.spellings, entry.example.categories, answer)
+    predicted, confidence, _, language, topic, _ = wanted.values()
     shift = abs((confidence or 0) - (entry.answer.confidence or 0))
-    stored = entry.answer.category, entry.answer.other_language, entry.topic
-    return (predicted, language, topic) != stored or shift > CONFIDENCE_TOLERANCE
+    stored = entry.answer.category, entry.answer.other_language, entry.topic, set(entry.answer.tags)
+    return (predicted, language, topic, set(answer.tags)) != stored or shift > CONFIDENCE_TOLERANCE
 
 
 def _repairs(
@@ -145,22 +167,6 @@ def _fingerprint(source: Source) -> object:
     return bookkeeping_in(source).get("fingerprint")
 
 
-def _relabel(
-    store: Store,
-    labeller: Labeller,
-    changes: Sequence[tuple[Entry, Answer]],
-    on_done: Callable[[int], None],
-) -> BulkResult:
-    def update(entry: Entry, answer: Answer) -> Action:
-        fields = label_fields(store.metadata, labeller.spellings, entry.categories, answer)
-        return Action("update", entry.id, {"doc": fields}, entry.condition)
-
-    result = BulkResult()
-    for chunk in chunks(changes, 50_000):
-        result.add(store.write((update(*change) for change in chunk), on_done))
-    return result
-
-
 def _data_nodes_can_label(store: Store, labeller: Labeller) -> bool:
     # `_update_by_query` always runs a final pipeline, which must not see old documents again.
     final = store.settings("index.final_pipeline").get("index.final_pipeline", "_none")
@@ -174,12 +180,12 @@ def _relabel_on_data_nodes(
     labeller: Labeller,
     changes: Sequence[tuple[Entry, Answer]],
     on_done: Callable[[int], None],
-) -> set[str]:
-    """Runs the live model where the articles lie. Gives the ids that lack Python's answer after
-    that: the cluster skips what is being edited, and reads a rare text a little differently."""
+) -> BulkResult:
+    """Runs the live model where the articles lie. Those that lack Python's answer after that are
+    its conflicts: the cluster skips what is being edited, and reads a rare text differently."""
 
-    def relabel(chunk: Sequence[tuple[Entry, Answer]]) -> None:
-        run_task(
+    def relabel(chunk: Sequence[tuple[Entry, Answer]]) -> int:
+        report = run_task(
             store.cluster,
             store.metadata.name,
             "_update_by_query",
@@ -189,24 +195,27 @@ def _relabel_on_data_nodes(
             conflicts="proceed",
             slices="auto",
         )
+        return int(report.get("updated", 0))
 
+    written = 0
     try:
         # A job keeps one core busy for each shard, so several run at once.
-        list(map_ahead(relabel, chunks(changes, _IDS_A_JOB)))
+        written = sum(map_ahead(relabel, chunks(changes, _IDS_A_JOB)))
     except Unreachable:
         raise
     except ClusterError as error:
         store.progress.note(f"Writing the rest from here, since the cluster's job failed. {error}")
     store.make_searchable()
     expected = defaultdict(list)
-    for entry, (category, _, version, _) in changes:
+    for entry, (category, _, version, *_) in changes:
         expected[category and labeller.spellings.of(category), version].append(entry.id)
-    return {
+    otherwise = [
         found
         for answer, ids in expected.items()
         for chunk in chunks(ids, IDS_A_REQUEST)
         for found in _answered_otherwise(store, chunk, *answer)
-    }
+    ]
+    return BulkResult(written, otherwise)
 
 
 def _answered_otherwise(

@@ -38,6 +38,7 @@ class StoredArticle(TypedDict):
     model_version: str | None
     other_language: str | None
     topic: str | list[str] | None
+    predicted_tags: list[str] | None
 
 
 def source_of(article: Article) -> Source:

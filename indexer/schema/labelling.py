@@ -1,6 +1,6 @@
 """Works out the fields that rootdex adds to articles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING
@@ -15,26 +15,12 @@ from rootdex.indexer.schema.fields import BOOKKEEPING, Source
 from rootdex.indexer.schema.metadata import Metadata
 from rootdex.indexer.schema.roots import RootWriter
 from rootdex.indexer.schema.spellings import Spellings
+from rootdex.indexer.schema.tags import tags_of
 
 if TYPE_CHECKING:
     from rootdex.analysis.counts import WordCounts
     from rootdex.classifier import Model, Predictions
     from rootdex.indexer.storage.model_registry import State
-
-
-def answers_of(model: "Model | None", counts: "WordCounts") -> list[Answer]:
-    if model is None:
-        return _without_model(counts.other_languages)
-    return _answers(model, model.probabilities_of(counts))
-
-
-def _answers(model: "Model", found: "Predictions") -> list[Answer]:
-    version = repeat(model.version)
-    return list(map(Answer, found.categories, found.confidences, version, found.other_languages))
-
-
-def _without_model(other_languages: Sequence[str | None]) -> list[Answer]:
-    return [Answer(other_language=code) for code in other_languages]
 
 
 class Labeller:
@@ -54,14 +40,21 @@ class Labeller:
         if self.model is None:
             scanned = scan(get_language(self.metadata.language), [*titles, *texts])
             return _without_model(other_languages_in(self.metadata.language, scanned))
-        return _answers(self.model, self.model.probabilities(texts, titles))
+        found = self.model.probabilities(texts, titles)
+        return self._answers(self.model.version, found, map(tags_of, articles))
+
+    def answers_of(self, counts: "WordCounts", tags: Iterable[Sequence[str]]) -> list[Answer]:
+        """`tags` are the editors', for each row."""
+        if self.model is None:
+            return _without_model(counts.other_languages)
+        return self._answers(self.model.version, self.model.probabilities_of(counts), tags)
 
     def label_fields(self, article: Article, answer: Answer) -> Source:
         return label_fields(self.metadata, self.spellings, article.categories, answer)
 
     def agrees(self, stored: Source, wanted: Source) -> bool:
-        """Whether two sources have the same prediction and topic."""
-        names = map(self.metadata.fields.added, ("predicted_category", "topic"))
+        """Whether two sources have the same predictions and topic."""
+        names = map(self.metadata.fields.added, ("predicted_category", "topic", "predicted_tags"))
         return all(stored.get(name) == wanted[name] for name in names)
 
     def added_fields(
@@ -79,6 +72,22 @@ class Labeller:
                 fields[metadata.fields.added("roots")] = roots
         return added
 
+    def _answers(
+        self, version: str, found: "Predictions", given_tags: Iterable[Sequence[str]]
+    ) -> list[Answer]:
+        found = found.renamed(self.spellings.of)
+        tags: Iterable[tuple[str, ...]] = repeat(())
+        if found.given_tags is not None:
+            tags = (
+                () if own else tuple(new) for own, new in zip(given_tags, found.tags, strict=True)
+            )
+        scored = found.categories, found.confidences, repeat(version), found.other_languages
+        return list(map(Answer, *scored, tags))
+
     @cached_property
     def _root_writer(self) -> RootWriter:
         return RootWriter(self.metadata)
+
+
+def _without_model(other_languages: Sequence[str | None]) -> list[Answer]:
+    return [Answer(other_language=code) for code in other_languages]

@@ -11,6 +11,7 @@ from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import LANGUAGES, get_language
 from rootdex.analysis.word_lists import WordLists
+from rootdex.classifier.category_list import CategoryList, category_list
 from rootdex.indexer.cluster import Cluster, ClusterError, Conflict, NotFound, create_index
 from rootdex.indexer.schema.fields import BOOKKEEPING, Fields
 
@@ -54,6 +55,10 @@ class Metadata:
     """That of the language when the root fields and the analyzer were made. 0 for format 1."""
     first_settings: dict[str, Any] = field(default_factory=dict)
     """The training options that `index` was given, for a first model that comes later."""
+    categories: tuple[str, ...] = ()
+    """The closed list, as lines of `CategoryList`."""
+    min_confidence: float = 0.0
+    """A prediction below it does not become the topic."""
 
     @property
     def is_current(self) -> bool:
@@ -63,6 +68,10 @@ class Metadata:
     @cached_property
     def analyzer(self) -> Analyzer | None:
         return Analyzer(self.language, self.strategy, self.word_lists) if self.strategy else None
+
+    @property
+    def closed_list(self) -> CategoryList:
+        return category_list(self.categories)
 
     @property
     def models_index(self) -> str:
@@ -97,6 +106,7 @@ class Metadata:
         if meta["format"] == 1:
             stored = _from_format_1(stored)
         stored["word_lists"] = WordLists.from_dict(meta["word_lists"])
+        stored["categories"] = tuple(meta.get("categories", ()))
         stored["fields"] = Fields(**meta["fields"] | {"nested": tuple(meta["fields"]["nested"])})
         return cls(index=index, **stored)
 

@@ -1,5 +1,6 @@
 """The one name under which each category appears in facets."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -8,6 +9,7 @@ from rootdex.classifier.categories import (
     CategoryKeys,
     canonical_spellings,
     category_key,
+    commonest_spellings,
     keys_meet,
 )
 
@@ -51,9 +53,10 @@ class Spellings:
         """With the categories among `labels` that are new."""
         return replace(self, commonest=canonical_spellings(labels, self.commonest))
 
-    def recounted(self, labels: Sequence[Sequence[str]]) -> "Spellings":
-        """By the labels of the whole archive."""
-        return replace(self, commonest=canonical_spellings(labels))
+    def recounted(self, labels: Counter[str], listed: Sequence[str] = ()) -> "Spellings":
+        """By the labels of the whole archive. A closed list's own spellings come first."""
+        known = canonical_spellings([listed])
+        return replace(self, commonest=commonest_spellings(labels, known))
 
     def with_rename(self, old_names: Iterable[str], new_name: str) -> "Spellings":
         keys = {self._narrowest_key(name) for name in (*old_names, new_name)}

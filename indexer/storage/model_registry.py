@@ -19,7 +19,7 @@ from rootdex.indexer.storage.side_index import SideIndex, replacing_action
 from rootdex.indexer.storage.store import Hit, Store, require_accepted
 
 if TYPE_CHECKING:
-    from rootdex.classifier import Model
+    from rootdex.classifier import Level, Model
     from rootdex.classifier.model.record import TrainingRecord
 
 KEPT_VERSIONS = 10
@@ -38,9 +38,18 @@ class Version:
     settings: dict[str, Any]
     own_word_lists: bool = False
     """Whether its word lists came with its settings, and so do not follow the archive's."""
+    unlabelled: int = 0
+    """How many articles without a label it learned from too."""
+    guess_accuracy: float | None = None
+    levels: list["Level"] = field(default_factory=list)
+    tags: dict[str, float | None] | None = None
+    """How many it knows, and their held-out precision and recall."""
 
     @classmethod
     def of(cls, model: "Model", archive_lists: WordLists) -> "Version":
+        from rootdex.classifier.metrics import guess_accuracy
+        from rootdex.classifier.model.report import tag_summary
+
         held = model.report["holdout"]
         scores = model.report["articles"], held["size"], held["accuracy"], held["macro_f1"]
         return cls(
@@ -49,6 +58,10 @@ class Version:
             *scores,
             model.settings.to_dict(),
             model.settings.word_lists != archive_lists,
+            model.report["unlabelled"],
+            guess_accuracy(held),
+            held["levels"],
+            tag_summary(model.report),
         )
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.indexer import exact_json
@@ -73,6 +73,16 @@ def written_after(checkpoint: int) -> dict[str, Any]:
     return {"range": {"_seq_no": {"gt": checkpoint}}}
 
 
+class Position(NamedTuple):
+    """How far an index has been written. The numbers are -1 while a shard is missing."""
+
+    uuid: str
+    checkpoint: int
+    """A sequence number up to which every copy of every shard has taken all writes."""
+    writes: int
+    """All that it has ever taken, deletions too."""
+
+
 @dataclass(frozen=True)
 class Store:
     cluster: Cluster
@@ -90,13 +100,19 @@ class Store:
         return int(self.settings("index.number_of_shards")["index.number_of_shards"])
 
     def checkpoint(self) -> int:
-        """A sequence number up to which every copy of every shard has taken all writes."""
+        return self.position().checkpoint
+
+    def position(self) -> Position:
         stats = self.cluster.request("GET", self.metadata.name, "_stats", "docs", level="shards")
-        shards = stats.get("indices", {}).get(self.metadata.index, {}).get("shards", {})
+        index = stats.get("indices", {}).get(self.metadata.index, {})
+        shards = [
+            [copy.get("seq_no", {}) for copy in each] for each in index.get("shards", {}).values()
+        ]
         if len(shards) < self.shards():
-            return -1
-        marks = [copy.get("seq_no", {}) for copies in shards.values() for copy in copies]
-        return int(min(mark.get("global_checkpoint", -1) for mark in marks))
+            return Position(index.get("uuid", ""), -1, -1)
+        checkpoint = min(mark.get("global_checkpoint", -1) for each in shards for mark in each)
+        writes = sum(1 + max(mark.get("max_seq_no", -1) for mark in each) for each in shards)
+        return Position(index.get("uuid", ""), checkpoint, writes)
 
     def change_settings(self, settings: dict[str, Any]) -> None:
         self.cluster.request("PUT", self.metadata.index, "_settings", body=settings)

@@ -22,7 +22,8 @@ from rootdex.indexer.jobs.rebuild.alias_swap import (
     swap,
 )
 from rootdex.indexer.jobs.rebuild.copying import IndexCopy
-from rootdex.indexer.jobs.refresh import RefreshReport, refresh
+from rootdex.indexer.jobs.refresh import refresh
+from rootdex.indexer.jobs.refresh_report import RefreshReport
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.mappings import Sizing, index_body, mapped_fields
 from rootdex.indexer.schema.metadata import (

@@ -105,5 +105,6 @@ def test_a_new_script_or_alphabet_is_installed(cluster, index_name, monkeypatch,
     archive = sample_archive(index_name, cluster)
     before = description()
     monkeypatch.setattr(f"rootdex.indexer.ingest.pipelines.{part}", lambda name: "changed")
+    monkeypatch.setattr("rootdex.indexer.jobs.settled._release", lambda: "later")
     archive.refresh()
     assert description() != before

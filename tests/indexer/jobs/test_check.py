@@ -135,7 +135,7 @@ def test_versions_with_no_record_are_judged_by_estimate(cluster, cluster_url, in
         (poured(0.8, "delta") | {"0": "beta"}, "withdrawn"),
         (poured(0.5, "alfa"), "rejected"),
         (rotated(), "rejected"),
-        ({}, "unchanged"),
+        ({}, "published"),
     ]:
         relabel(archive, TRUE | labels)
         assert archive.refresh(dry_run=True).outcome == outcome

@@ -8,7 +8,7 @@ from rootdex.analysis import Analyzer, RootdexError, WordLists
 from rootdex.analysis.counts import count_words
 from rootdex.classifier import Settings, train
 from rootdex.indexer import Archive, Article, Sizing
-from rootdex.indexer.jobs.archive_scan import scan_archive
+from rootdex.indexer.jobs.archive_scan import scan_in_parts
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.schema.metadata import read_metadata
 from rootdex.indexer.storage.store import Store
@@ -30,7 +30,7 @@ def test_term_vectors_give_the_analyzers_counts(cluster, index_name, language, s
     with monkeypatch.context() as patch:
         # Any article that was counted from its text would now have no row.
         patch.setattr("rootdex.analysis.counts.WordCounter.add", lambda *arguments: None)
-        found = scan_archive(Store(cluster, read_metadata(cluster, index_name), Progress()))
+        [found] = scan_in_parts(Store(cluster, read_metadata(cluster, index_name), Progress()))
     direct = count_words(language, [a.text for a in articles], [a.title for a in articles])
     rows = {entry.id: row for row, entry in enumerate(found.entries)}
     for row, article in enumerate(articles):
@@ -127,13 +127,6 @@ def test_an_index_that_rootdex_did_not_make_is_left_alone(cluster, index_name):
 def test_a_name_is_never_a_pattern(cluster, name):
     with pytest.raises(RootdexError, match="cannot name an index"):
         Archive(name, cluster)
-
-
-def test_counts_that_wait_on_disk_give_the_same_model(cluster, index_name, monkeypatch):
-    archive = sample_archive(index_name, cluster, strategy="surface")
-    monkeypatch.setattr("rootdex.indexer.jobs.archive_scan._COUNTS_IN_MEMORY", 0)
-    report = archive.refresh()
-    assert (report.outcome, report.written) == ("unchanged", 0)
 
 
 def test_a_first_model_that_comes_later_takes_the_index_strategy(cluster, index_name):

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from hypothesis import given, strategies as st
 
 from rootdex.indexer.schema.spellings import Spellings
@@ -10,7 +12,7 @@ NAMES = st.sampled_from(
 def test_a_known_spelling_holds_until_the_whole_archive_is_counted():
     known, more = Spellings().widened([["Spor"]]), [["spor"], ["spor", "SAĞLIK"], ["Sağlık"]]
     assert known.widened(more).topics(["SPOR", "sağlık", "spor"]) == ("Spor", "Sağlık")
-    assert known.recounted(more).of("SPOR") == "spor"
+    assert known.recounted(Counter(name for each in more for name in each)).of("SPOR") == "spor"
 
 
 def test_renames_chain_and_can_be_taken_back():
@@ -38,6 +40,6 @@ def test_capitals_belong_to_the_first_small_spelling_and_a_rule_to_one_name():
 def test_tables_of_format_1_keep_their_meaning():
     old = Spellings.from_format_1({"sinir": "sınır"}, {"sağlik": "Yaşam", "yaşam": "Yaşam"})
     assert old.topics(["SINIR", "sinir"]) == ("sınır", "sinir")
-    for spellings in (old, old.recounted([["sağlık"]])):
+    for spellings in (old, old.recounted(Counter(["sağlık"]))):
         assert spellings.renamed(["sağlık", "SAĞLIK"]) == ("Yaşam",)
         assert spellings.with_rename(["sağlık"], "sağlık").of("Sağlık") == "sağlık"
