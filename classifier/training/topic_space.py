@@ -39,7 +39,7 @@ class TopicSpace:
         features = Weighting("log", idf.astype(np.float32), True, None).features(rows)
         features = csr_array(features[:, np.flatnonzero(shared)])
         points = _leading_directions(features, min(TOPICS, rows.size // 4 + 2))
-        points = points[:, 1:]  # the first is what all articles have in common
+        points -= points.mean(axis=0)
         return cls(features, points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-9))
 
 
