@@ -6,7 +6,7 @@ PACKAGES := analysis classifier cli indexer web
 QUICK_TESTS := tests/indexer/cluster/test_connection.py tests/indexer/cluster/test_doctor.py \
 	tests/analysis/runtime tests/analysis/text tests/classifier/model tests/indexer/readers
 
-.PHONY: demo test test-quick lint bench browser
+.PHONY: demo test test-quick lint bench browser catalogues
 
 demo: $(VENV)/installed-base
 	$(BIN)/rootdex demo
@@ -29,6 +29,16 @@ lint: $(VENV)/installed-dev
 bench: $(if $(CORPUS),$(VENV)/installed-bench)
 	$(if $(CORPUS),,$(error Name a folder of articles: make bench CORPUS=folder))
 	$(BIN)/python -m benchmarks.speed "$(CORPUS)"
+
+# Brings the pages' translations in step with their English. New messages are left to be filled in.
+catalogues: $(VENV)/installed-dev
+	$(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --add-comments Translators: \
+		--add-location file --sort-by-file --project rootdex --output-file $(VENV)/messages.pot web
+	for file in web/locales/*.po; do \
+		$(BIN)/pybabel --quiet update --input-file $(VENV)/messages.pot --output-file $$file \
+			--locale $$(basename $$file .po) --ignore-obsolete --no-fuzzy-matching \
+			--ignore-pot-creation-date --width 100 || exit 1; \
+	done
 
 # The browser tests use Chromium or Chrome from PATH, else Playwright's own download.
 browser: $(VENV)/installed-dev
