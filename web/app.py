@@ -10,8 +10,9 @@ from starlette.staticfiles import StaticFiles
 from rootdex.indexer import Archive, Archives
 from rootdex.web import api
 from rootdex.web.failures import HANDLED, failure_response
-from rootdex.web.pages import article, model, search, site
-from rootdex.web.security import Guard, Token
+from rootdex.web.pages import article, labels, model, reference, review, search, site, try_it
+from rootdex.web.security import Guard
+from rootdex.web.sessions import Token
 
 
 def create_app(archive: Archive | Archives, token: str | None = None) -> FastAPI:
@@ -28,13 +29,14 @@ def create_app(archive: Archive | Archives, token: str | None = None) -> FastAPI
     )
     app.state.archives = archive if isinstance(archive, Archives) else Archives([archive])
     app.state.token = Token(token) if token else None
+    app.state.review_rounds = review.Rounds()
     app.add_middleware(Guard, token=app.state.token)
     for kind in HANDLED:
         app.add_exception_handler(kind, failure_response)
     # The guard checks the token. This only puts it in the OpenAPI description.
     described = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(api.router, dependencies=described)
-    for pages in (search, article, model, site):
+    for pages in (search, article, labels, review, model, try_it, reference, site):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

@@ -7,9 +7,11 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 
 from rootdex.analysis import RootdexError, likeliest_languages
-from rootdex.indexer import Archive, Archives, NoSuchArticle
+from rootdex.classifier import Model
+from rootdex.indexer import Archive, Archives, NoModel, NoSuchArticle
+from rootdex.web.translation import N_
 
-ARCHIVE_HELP = "Which archive, where several are served."
+ARCHIVE_HELP = N_("Which archive, where several are served.")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Choice:
     def one(self) -> Archive:
         """It never guesses."""
         if self.is_open:
-            raise _which("Several archives are served.", self.served.names)
+            message = N_("Several archives are served. Give `archive` as one of: %(names)s.")
+            raise RootdexError(message % {"names": ", ".join(self.served.names)})
         return self.first()
 
     def first(self) -> Archive:
@@ -52,9 +55,13 @@ class Choice:
                 archive.article(article_id)
                 holders.append(archive.name)
         if not holders:
-            raise NoSuchArticle(f"No archive has an article {article_id!r}. Check the id.")
+            message = N_("No archive has an article %(id)s. Check the id.")
+            raise NoSuchArticle(message % {"id": repr(article_id)})
         if holders[1:]:
-            raise _which(f"Several archives have an article {article_id!r}.", holders)
+            message = N_(
+                "Several archives have an article %(id)s. Give `archive` as one of: %(names)s."
+            )
+            raise RootdexError(message % {"id": repr(article_id), "names": ", ".join(holders)})
         return self.served[holders[0]]
 
     def for_text(self, text: str) -> Archive:
@@ -65,12 +72,24 @@ class Choice:
         (likeliest,) = likeliest_languages([text], list(languages.values()))
         fitting = [name for name, language in languages.items() if likeliest in (language, None)]
         if fitting[1:]:
-            raise _which("The text's language does not settle which archive it is for.", fitting)
+            message = N_(
+                "The text's language does not settle which archive it is for. "
+                "Give `archive` as one of: %(names)s."
+            )
+            raise RootdexError(message % {"names": ", ".join(fitting)})
         return self.served[fitting[0]]
 
 
-def _which(cause: str, names: list[str]) -> RootdexError:
-    return RootdexError(f"{cause} Give `archive` as one of: {', '.join(names)}.")
+def is_empty(archive: Archive | Archives) -> bool:
+    return not archive.search(size=0, facets=())["total"]
+
+
+def live_model(archive: Archive) -> Model:
+    """An archive that has no articles is not told to label some."""
+    if not archive.model() and is_empty(archive):
+        message = N_("%(name)s is empty. Add articles with `rootdex index FILE --index %(name)s`.")
+        raise NoModel(message % {"name": archive.name})
+    return archive.require_model()
 
 
 async def _unnamed(request: Request) -> Choice:

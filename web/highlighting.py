@@ -1,6 +1,5 @@
 """A text as a page shows it: marked with the words that decided its category, and a query's."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from markupsafe import Markup
 
 from rootdex.analysis import get_language
 from rootdex.classifier import Explanation
-from rootdex.indexer import Archive
+from rootdex.indexer import Archive, StoredArticle
 from rootdex.web.readable_text import MarkedText
 
 _TERMS = 20
@@ -32,14 +31,20 @@ class Highlighted:
     """From the most for the category to the most against it, as the text spells them."""
     has_matches: bool
 
-    @property
-    def likeliest(self) -> list[tuple[str, float]]:
-        """The model's category and its runners-up. Categories merged since training count once."""
+    def likeliest(self, article: StoredArticle | None = None) -> list[tuple[str, float]]:
+        """The model's category and its runners-up.
+
+        A refresh leaves a stored confidence alone while it is nearly right. So that one prediction
+        has one figure, the `article`'s stands, and the other categories make room for it.
+        """
         found = self.explanation
-        shares: dict[str, float] = defaultdict(float)
-        if found and found.category and found.confidence:
-            for name, share in [(found.category, found.confidence), *found.runners_up]:
-                shares[name] += share
+        if not (found and found.category and found.confidence):
+            return []
+        shares = dict([(found.category, found.confidence), *found.runners_up])
+        if article and (name := article["predicted_category"] or "") in shares:
+            stored = article["confidence"] or shares[name]
+            scale = (1 - stored) / (1 - shares[name]) if stored > shares[name] else 1
+            shares = {each: share * scale for each, share in shares.items()} | {name: stored}
         return list(shares.items())
 
 

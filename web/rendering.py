@@ -1,21 +1,19 @@
 """Pages and JSON as responses, and the filters that templates use."""
 
-import html
-import json
 import re
-from datetime import date
-from functools import partial
+from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from babel import Locale
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from rootdex.analysis import language_name
-from rootdex.indexer import Archive, columns_of, exact_json
+from rootdex.indexer import Archive, StoredArticle, columns_of, exact_json, label_state
 from rootdex.web import readable_text
+from rootdex.web.formats import Formats
+from rootdex.web.translation import PAGE_LANGUAGES, language_of, translator_for
 
 # A browser reads `//host` and `/\host` as another site, and drops tabs and line ends first.
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
@@ -34,8 +32,17 @@ def page(request: Request, name: str, status: int = 200, **context: Any) -> Resp
         "has_token": state.token is not None,
         "is_locked": False,
         "path": request.scope["path"],
+        "here": address_of(request),
     }
-    return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(common | context), status)
+    template = _templates(language_of(request)).get_template(f"{name}.html")
+    return HTMLResponse(template.render(common | context), status)
+
+
+def address_of(request: Request) -> str:
+    """Where a link finds this page again. For a form's answer, the page that had the form."""
+    if request.method != "GET":
+        return local(request.query_params.get("back", "/"))
+    return f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
 
 
 def scope_of(request: Request, archive: Archive) -> str | None:
@@ -43,9 +50,13 @@ def scope_of(request: Request, archive: Archive) -> str | None:
     return archive.name if len(request.app.state.archives) > 1 else None
 
 
+def local(address: str) -> str:
+    """Never another site's, whatever a link or a form said."""
+    return address if _LOCAL_ADDRESS.fullmatch(address) else "/"
+
+
 def go_back(address: str) -> Response:
-    """After a form. Never to another site, whatever the form said."""
-    return RedirectResponse(address if _LOCAL_ADDRESS.fullmatch(address) else "/", 303)
+    return RedirectResponse(local(address), 303)
 
 
 def link(path: str, **parameters: Any) -> str:
@@ -59,46 +70,43 @@ def as_list(value: str | list[str] | None) -> list[str]:
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
-def _day(written: str) -> str:
-    """As written where it is not ISO 8601, which an adopted index allows."""
-    try:
-        day = date.fromisoformat(written[:10] if written[4:5] == "-" else "")
-    except ValueError:
-        return written
-    return f"{day.day} {day:%b %Y}"
+def with_state(article: StoredArticle) -> dict[str, Any]:
+    """For a program, which sends `_state` back as `seen` when it changes the label."""
+    return {**article, "_state": label_state(article)}
 
 
-def _percent(share: float | None, digits: int = 0) -> str:
-    if share is None:
-        return "–"
-    shown = f"{share:.{digits}%}"
-    return {"0%": "<1%", "100%": ">99%"}.get(shown, shown) if 0 < share < 1 else shown
-
-
-def _with_code(message: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(message)))
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("rootdex.web"),
-    autoescape=True,
-    auto_reload=False,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.globals["link"] = link
-_TEMPLATES.filters |= {
-    "as_code": partial(json.dumps, ensure_ascii=False),
-    "as_list": as_list,
-    "columns": columns_of,
-    "day": _day,
-    "excerpt": readable_text.excerpt,
-    "highlighted": readable_text.highlighted,
-    "language_name": language_name,
-    "number": "{:,}".format,
-    "opening": readable_text.opening,
-    "percent": _percent,
-    "web_address": readable_text.web_address,
-    "with_code": _with_code,
-}
+@cache
+def _templates(language: str) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("rootdex.web"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    translator = translator_for(language)
+    formats = Formats(translator)
+    templates.globals |= {
+        "_": translator.gettext,
+        "ngettext": translator.ngettext,
+        "link": link,
+        "page_language": language,
+        "page_languages": {code: str(Locale(code).display_name).title() for code in PAGE_LANGUAGES},
+    }
+    templates.filters |= {
+        "as_list": as_list,
+        "columns": columns_of,
+        "day": formats.day,
+        "error": translator.error,
+        "excerpt": readable_text.excerpt,
+        "highlighted": readable_text.highlighted,
+        "label_state": label_state,
+        "language_name": formats.language_name,
+        "number": translator.number,
+        "opening": readable_text.opening,
+        "percent": formats.percent,
+        "period": formats.period,
+        "signed": formats.signed,
+        "web_address": readable_text.web_address,
+    }
+    return templates

@@ -1,18 +1,20 @@
 """What the API takes and gives."""
 
-from enum import StrEnum
 from typing import Annotated, Any, Literal
 
 from fastapi import Query as Parameter
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field, model_validator
 
 from rootdex.classifier import Evidence, ModelReport
-from rootdex.indexer import FACETS, Query, StoredArticle
+from rootdex.indexer import MAX_QUERY_CHARACTERS, ColumnSummary, Query, StoredArticle
 from rootdex.indexer.readers import limits
 from rootdex.web.choice import ARCHIVE_HELP
+from rootdex.web.translation import N_
+from rootdex.web.validation import unknown_name
 
-DOUBTS_WAIT_SECONDS = 1.5
+QUEUE_WAIT_SECONDS = 1.5
 MAX_HITS = 1000
+MAX_FEW = 50
 MAX_BATCH = 5000
 MAX_ANALYZED_CHARACTERS = 100_000
 
@@ -21,29 +23,39 @@ WholeNumber = Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True)]
 Text = Annotated[str, Field(max_length=limits.ARTICLE_CHARACTERS)]
 Category = Annotated[str, Field(min_length=1, max_length=limits.CATEGORY_CHARACTERS)]
 Categories = Annotated[list[Category], Field(max_length=limits.CATEGORIES)]
-IdParameter = Annotated[ArticleId, Parameter(alias="id", description="The article's id.")]
-FacetName = StrEnum("FacetName", list(FACETS))  # type: ignore[misc]
-Size = Annotated[int, Parameter(ge=0, le=MAX_HITS, description="How many articles to give.")]
+IdParameter = Annotated[ArticleId, Parameter(alias="id", description=N_("The article's id."))]
+Size = Annotated[int, Parameter(ge=0, le=MAX_HITS, description=N_("How many articles to give."))]
+FewSize = Annotated[int, Parameter(ge=1, le=MAX_FEW, description=N_("How many to give."))]
+Typed = Annotated[
+    str, Parameter(max_length=MAX_QUERY_CHARACTERS, description=N_("What has been typed so far."))
+]
+Skipped = Annotated[
+    tuple[ArticleId, ...], Parameter(description=N_("An id to leave out. Repeat for more."))
+]
 
 
 class Filters(BaseModel):
     """The part of a search that the page and the API share. A form sends blanks for none."""
 
-    q: str = Field("", description='Words, "phrases" and operators. With none, all articles.')
-    archive: str = Field("", description="Only this archive, where several are served.")
-    category: list[str] = Field([], description="Only this category. Repeat for more.")
-    date_from: str = Field("", alias="from", description="2025-07-23, 2025-07 or 2025.")
-    date_to: str = Field("", alias="to", description="The last day, month or year.")
-    where: list[str] = Field([], description="FIELD=VALUE, on any other column. Repeat for more.")
-    labelled_by: Literal["", "editor", "model"] = Field("", description="Who set the category.")
-    sort: Literal["relevance", "newest", "oldest", "confidence"] = Field(
-        "relevance", description="`confidence` puts the least certain first."
+    q: str = Field("", description=N_('Words, "phrases" and operators. With none, all articles.'))
+    archive: str = Field("", description=N_("Only this archive, where several are served."))
+    category: list[str] = Field([], description=N_("Only this category. Repeat for more."))
+    date_from: str = Field("", alias="from", description=N_("2025-07-23, 2025-07 or 2025."))
+    date_to: str = Field("", alias="to", description=N_("The last day, month or year."))
+    where: list[str] = Field(
+        [], description=N_("FIELD=VALUE, on any other column. Repeat for more.")
     )
-    match: Literal["all", "any"] = Field("all", description="Whether every word is needed.")
-    after: str = Field("", description="A result's `next`, for the page after it.")
-    before: str = Field("", description="A result's `previous`, for the page before it.")
+    labelled_by: Literal["", "editor", "model"] = Field("", description=N_("Who set the category."))
+    sort: Literal["relevance", "newest", "oldest", "confidence"] = Field(
+        "relevance", description=N_("`confidence` puts the least certain first.")
+    )
+    match: Literal["all", "any"] = Field("all", description=N_("Whether every word is needed."))
+    after: str = Field("", description=N_("A result's `next`, for the page after it."))
+    before: str = Field("", description=N_("A result's `previous`, for the page before it."))
+    facet_search: str = Field("", description=N_("Lists only a column's values that contain this."))
+    copies_of: str = Field("", description=N_("An article's id, for it and its copies."))
 
-    def query(self, size: int, facets: tuple[str, ...]) -> Query:
+    def query(self, **options: Any) -> Query:
         return Query(
             self.q,
             filter(None, self.category),
@@ -52,24 +64,35 @@ class Filters(BaseModel):
             filter(None, self.where),
             self.labelled_by or None,
             self.sort,
-            size,
-            self.after or None,
-            self.before or None,
-            facets,
-            self.match,
+            after=self.after or None,
+            before=self.before or None,
+            match=self.match,
+            copies_of=self.copies_of or None,
+            **options,
         )
 
 
 class Search(Filters):
-    size: int = Field(10, ge=0, le=MAX_HITS, description="How many hits to give.")
-    facet: list[FacetName] = Field(
-        [FacetName("topic")], description="What to count. Repeat for more."
+    size: int = Field(10, ge=0, le=MAX_HITS, description=N_("How many articles to give."))
+    facet: list[str] = Field(
+        ["topic"],
+        description=N_(
+            "What to count: `topic`, `labelled_by`, `date`, `tags` or any column. Repeat for more."
+        ),
     )
+    facet_size: int = Field(20, ge=1, description=N_("How many values to list for each column."))
+    fold: bool = Field(False, description=N_("Whether copies of one story become one hit."))
 
 
-class _Body(BaseModel):
-    # A misspelt field would otherwise be ignored without a word.
-    model_config = ConfigDict(extra="forbid")
+class _Body(BaseModel, extra="forbid"):
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_other_fields(cls, given: object) -> object:
+        """As `extra` demands, but it names the field that was meant."""
+        for name in given if isinstance(given, dict) else ():
+            if name not in cls.model_fields:
+                raise ValueError(unknown_name("field", name, cls.model_fields))
+        return given
 
 
 class _Addressed(_Body):
@@ -101,7 +124,14 @@ class ToAnalyze(_Addressed):
 
 
 class Named(_Addressed):
-    id: ArticleId = Field(examples=["tr-001"])
+    id: ArticleId = Field(description=N_("The article's id."), examples=["tr-001"])
+    seen: str | None = Field(
+        None,
+        description=N_(
+            "The `_state` of the article as it was shown. If its label has changed "
+            "since, nothing is written."
+        ),
+    )
 
 
 class Correction(Named):
@@ -114,6 +144,7 @@ class Prediction(BaseModel):
     )
     confidence: float | None
     other_language: str | None = Field(description="Its code, if clearly not the archive's.")
+    predicted_tags: list[str]
 
 
 class Explained(Prediction):
@@ -133,14 +164,33 @@ class Predictions(BaseModel):
     model_version: str
 
 
-class Doubts(BaseModel):
+class Editable(StoredArticle):
+    """A change to its label can carry `_state` as `seen`."""
+
+    _state: str
+
+
+class Queue(BaseModel):
     ready: bool
+    articles: list[Editable]
+
+
+class Related(BaseModel):
     articles: list[StoredArticle]
+
+
+class Completions(BaseModel):
+    queries: list[str]
+
+
+class Columns(BaseModel):
+    columns: list[ColumnSummary]
 
 
 class Models(BaseModel):
     report: ModelReport = Field(description="The live model's held-out scores.")
     leading_terms: dict[str, list[list[str | float]]] = Field(description="Terms and weights.")
+    leading_words: dict[str, list[list[str | float]]] = Field(description="Words and weights.")
     versions: list[dict[str, Any]]
 
 
@@ -160,3 +210,4 @@ class Health(ArchiveHealth):
 
 class Failure(BaseModel):
     error: str = Field(description="The cause, and what to do about it.")
+    article: Editable | None = Field(None, description="As it stands, if `seen` was out of date.")

@@ -1,6 +1,5 @@
 """What every request passes through: the access checks, a size limit and safe headers."""
 
-import hmac
 import re
 from ipaddress import ip_address
 
@@ -8,12 +7,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rootdex.analysis import RootdexError
 from rootdex.indexer.readers import limits
 from rootdex.web.failures import failure_response
+from rootdex.web.sessions import Token
+from rootdex.web.translation import N_
 
 SIGN_IN = "/sign-in"
-SHORTEST_TOKEN = 16
+SWITCH_LANGUAGE = "/language"
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
 MAX_BODY = 16 * limits.MEGABYTE
@@ -40,37 +40,6 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def check_token(token: str) -> None:
-    if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
-        raise RootdexError(
-            f"ROOTDEX_TOKEN needs at least {SHORTEST_TOKEN} characters, all of them printable "
-            "ASCII. Make one with `openssl rand -hex 24`."
-        )
-
-
-class Token:
-    """A browser keeps a digest of the secret in a cookie, and programs send the secret itself."""
-
-    def __init__(self, secret: str) -> None:
-        check_token(secret)
-        self._secret = secret
-        # Ports share cookies, so servers with different tokens need different names.
-        self.cookie_name = f"rootdex-{self._digest('name')[:8]}"
-        self.cookie_value = self._digest("value")
-
-    def matches(self, given: str) -> bool:
-        return _same(given.strip(), self._secret)
-
-    def admits(self, request: Request) -> bool:
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and self.matches(given):
-            return True
-        return _same(request.cookies.get(self.cookie_name, ""), self.cookie_value)
-
-    def _digest(self, purpose: str) -> str:
-        return hmac.digest(self._secret.encode(), purpose.encode(), "sha256").hex()
-
-
 def check_access(request: Request, token: Token | None) -> None:
     headers, path = request.headers, request.scope["path"]
     host = headers.get("host", "").lower()
@@ -78,8 +47,10 @@ def check_access(request: Request, token: Token | None) -> None:
     if not (named and (token or is_loopback(named[1] or named[2]))):
         raise HTTPException(
             403,
-            "This server does not answer to that host name. Open it as localhost, or set "
-            "ROOTDEX_TOKEN to serve it under other names.",
+            N_(
+                "This server does not answer to that host name. Open it as localhost, or set "
+                "ROOTDEX_TOKEN to serve it under other names."
+            ),
         )
     is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
     is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
@@ -87,19 +58,18 @@ def check_access(request: Request, token: Token | None) -> None:
     if (is_foreign and not is_link) or origin not in (f"http://{host}", f"https://{host}"):
         raise HTTPException(
             403,
-            "Requests from other sites are refused. Use the archive's own pages, and let any "
-            "proxy pass on the Host header.",
+            N_(
+                "Requests from other sites are refused. Use the archive's own pages, and let any "
+                "proxy pass on the Host header."
+            ),
         )
-    if token and not (path == SIGN_IN or path.startswith("/static/") or token.admits(request)):
+    is_open = path in (SIGN_IN, SWITCH_LANGUAGE) or path.startswith("/static/")
+    if token and not (is_open or token.admits(request)):
         raise HTTPException(
             401,
             "This archive needs its token. Send the header `Authorization: Bearer TOKEN`.",
             {"WWW-Authenticate": "Bearer"},
         )
-
-
-def _same(given: str, expected: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
 class Guard:
@@ -111,8 +81,6 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request, received = Request(scope), 0
-        # Going back to a search must show the counts after a correction, not before it.
-        caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
 
         async def counting_receive() -> Message:
             nonlocal received
@@ -123,7 +91,8 @@ class Guard:
 
         async def safe_send(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS, (b"cache-control", caching)]
+                caching = (b"cache-control", _caching(scope))
+                message["headers"] = [*message["headers"], *_HEADERS, caching]
             await send(message)
 
         try:
@@ -135,8 +104,16 @@ class Guard:
         return await self._app(scope, counting_receive, safe_send)
 
 
+def _caching(scope: Scope) -> bytes:
+    if scope["path"].startswith("/static/"):
+        return b"no-cache"
+    # A browser can go back to a form's answer only if it may keep it. Any other page must be
+    # fetched again, to show the counts after a correction, and nothing after a sign-out.
+    is_answer = (scope["method"], scope["path"]) == ("POST", "/try")
+    return b"private, no-cache" if is_answer else b"no-store"
+
+
 def _check_size(size: int) -> None:
     if size > MAX_BODY:
-        raise HTTPException(
-            413, f"A request can hold {MAX_BODY // limits.MEGABYTE} MB. Send it in smaller parts."
-        )
+        message = N_("A request can hold %(most)s MB. Send it in smaller parts.")
+        raise HTTPException(413, message % {"most": MAX_BODY // limits.MEGABYTE})

@@ -9,7 +9,8 @@ import uvicorn
 from rootdex.analysis import RootdexError
 from rootdex.indexer import Archive, Archives
 from rootdex.web.app import create_app
-from rootdex.web.security import check_token, is_loopback
+from rootdex.web.security import is_loopback
+from rootdex.web.sessions import check_token
 
 _BACKLOG = 1024
 _SHUTDOWN_SECONDS = 5

@@ -1,19 +1,32 @@
 import pytest
 
 from support.archives import samples
-from support.site import MARKUP, MISLABELLED, serving, temporary_archive
+from support.site import MARKUP, MISLABELLED, desk_articles, serving, temporary_archive
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def archive(cluster):
-    """One for each test file. Tests undo what they change in it."""
+    """Tests undo what they change in it."""
     with temporary_archive(cluster, [*samples(), MARKUP, MISLABELLED]) as made:
         yield made
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def client(archive):
     with serving(archive) as served:
+        yield served
+
+
+@pytest.fixture(scope="session")
+def desk(cluster):
+    """Tests may leave the labels that they set in it."""
+    with temporary_archive(cluster, list(desk_articles())) as made:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def desk_client(desk):
+    with serving(desk) as served:
         yield served
 
 

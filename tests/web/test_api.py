@@ -1,4 +1,7 @@
-import time
+import html
+import json
+import re
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -6,17 +9,9 @@ import pytest
 
 from rootdex.indexer import Archive, Query
 from support.archives import samples
-from support.site import MARKUP, MISLABELLED, serving, temporary_archive
+from support.site import MARKUP, MISLABELLED, eventually, serving, temporary_archive
 
 SPORT = "Takım maçı son dakikada attığı golle kazandı."
-
-
-def eventually(ask):
-    deadline = time.monotonic() + 60
-    while not (answer := ask()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return answer
 
 
 def test_every_parameter_reaches_the_search(client, archive):
@@ -56,6 +51,16 @@ def test_many_clients_get_their_own_answers(client, archive):
         ("/api/search?q=" + "a" * 2001, 400, "2,000 characters"),
         ("/api/search?size=1001", 422, "'size'"),
         ("/api/search?sort=best", 422, "'newest'"),
+        ("/api/search?query=x", 422, "Use `q`."),
+        ("/api/search?topic=spor", 422, "Use `category`."),
+        ("/api/search?page=2", 422, "pass a reply's `next` as `after`"),
+        ("/api/search?Facets=date", 422, "Use `facet`."),
+        ("/api/search?q=a&q=b", 422, "Give it once"),
+        ("/api/search?facet=sorce", 400, "'source'"),
+        ("/api/health?verbose", 422, "This request takes: archive."),
+        ("/api/article", 422, "'id' is missing. Give it a value."),
+        ("/api/doubts?size=x", 422, "'size' must be a whole number."),
+        ("/api/correct", 405, "/docs lists the methods"),
         ("/api/article?id=..", 404, "no article '..'"),
         ("/api/nothing", 404, "Nothing is at this address"),
     ],
@@ -64,6 +69,61 @@ def test_many_clients_get_their_own_answers(client, archive):
 def test_a_bad_request_names_its_cause(client, target, status, cause):
     reply = client.get(target)
     assert (reply.status_code, cause in reply.json()["error"]) == (status, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"id": "a"}, "'category' is missing."),
+        ({"id": "a", "categories": ["spor"]}, "Unknown field 'categories'. Use `category`."),
+        ({"id": 1, "category": "spor"}, "'id' must be a string."),
+        ({"id": "a", "category": "x" * 201}, "'category' can have 200 characters."),
+        ([], "must be a JSON object"),
+    ],
+)
+def test_a_bad_body_names_its_cause(client, body, cause):
+    assert cause in client.post("/api/correct", json=body).json()["error"]
+
+
+def test_a_cursor_from_another_order_is_refused(client):
+    cursor = client.get("/api/search?sort=oldest").json()["next"]
+    reply = client.get("/api/search", params={"sort": "confidence", "after": cursor})
+    assert (reply.status_code, "first page" in reply.json()["error"]) == (400, True)
+
+
+def test_columns_are_listed_counted_and_searched(desk_client):
+    likely = [c["name"] for c in desk_client.get("/api/columns").json()["columns"] if c["is_facet"]]
+    assert sorted(likely) == ["author", "city", "tags"]
+    found = desk_client.get("/api/search?facet=city&facet=author&facet_size=3").json()
+    assert found["facets"]["city"] == {"İzmir": 37, "Iğdır": 37, "Van": 36}
+    assert found["more"] == {"city": 0, "author": 8}
+    found = desk_client.get("/api/search?facet=city&facet_search=zm").json()
+    assert found["facets"] == {"city": {"İzmir": 37}}
+
+
+def test_a_write_that_saw_an_older_label_is_refused_with_the_new_one(desk_client):
+    first = eventually(lambda: desk_client.get("/api/review?size=1").json()["articles"])[0]
+    named = {"id": first["id"], "seen": first["_state"]}
+    made = desk_client.post("/api/correct", json=named | {"category": "spor"}).json()
+    for refused in (
+        desk_client.post("/api/correct", json=named | {"category": "ekonomi"}),
+        desk_client.post("/api/undo", json=named),
+    ):
+        present = refused.json()["article"]
+        assert (refused.status_code, present["category"]) == (409, "spor")
+        assert present["_state"] == made["_state"]
+    undone = desk_client.post("/api/undo", json=named | {"seen": made["_state"]}).json()
+    assert undone["category"] is None
+
+
+def test_every_command_in_the_reference_runs_and_leaves_the_archive_as_it_was(client, archive):
+    before = list(archive.export())
+    commands = re.findall('<pre class="command">(.*?)</pre>', client.get("/docs").text)
+    assert len(commands) == len(client.get("/openapi.json").json()["paths"])
+    for _, url, *options in (shlex.split(html.unescape(each)) for each in commands):
+        reply = client.post(url, json=json.loads(options[-1])) if options else client.get(url)
+        assert reply.is_success, reply.text
+    assert sorted(archive.export(), key=str) == sorted(before, key=str)
 
 
 def test_a_blank_id_filter_matches_nothing(client):
@@ -124,8 +184,8 @@ def test_corrections_train_a_first_model_that_is_used_without_a_restart(cluster)
         serving(Archive(archive.name, cluster)) as client,
     ):
         assert client.post("/api/classify", json=text).status_code == 409
-        for address in ("/model", "/review"):
-            assert "No model yet" in client.get(address).text
+        assert "No model yet" in client.get("/model").text
+        assert eventually(lambda: client.get("/review").text.count('class="card"')) == 10
         for reply in (client.post("/try", data=text), client.get("/article?id=eu-001")):
             assert "There is no model yet" in reply.text
         for article_id, label in labels.items():

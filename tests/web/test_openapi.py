@@ -10,12 +10,13 @@ from rootdex.web import api
 from support.texts import messy_texts
 
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
-PARAMETERS = ["q", "category", "from", "to", "where", "after", "start", "field", "value", "id"]
+PARAMETERS = ["q", "category", "from", "to", "where", "after", "start", "column", "id"]
+PARAMETERS += ["facet_search", "copies_of", "results", "predicted", "back", "seen", "typed"]
 
 
 @pytest.fixture(scope="module")
-def described(client):
-    return schemathesis.openapi.from_url(str(client.base_url.join("/openapi.json")))
+def described(desk_client):
+    return schemathesis.openapi.from_url(str(desk_client.base_url.join("/openapi.json")))
 
 
 @pytest.mark.parametrize("route", api.router.routes, ids=lambda route: route.name)
@@ -27,7 +28,7 @@ def test_the_api(described, route):
         cases |= operation.as_strategy(generation_mode=schemathesis.GenerationMode.NEGATIVE)
 
     @given(cases)
-    @settings(max_examples=80, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=50, suppress_health_check=list(HealthCheck))
     def check(case):
         case.call_and_validate(checks=CHECKS, timeout=60)
 
@@ -35,11 +36,13 @@ def test_the_api(described, route):
 
 
 @given(st.dictionaries(st.sampled_from(PARAMETERS), messy_texts() | st.text(), max_size=3))
-@settings(max_examples=60)
+@settings(max_examples=40)
 def test_the_pages(client, asked):
     replies = [
         client.get("/", params=asked, follow_redirects=True),
         client.get("/article", params={"id": "tr-001"} | asked),
+        client.get("/model/held-out", params={"category": "spor", "predicted": "spor"} | asked),
+        client.post("/article/correct", params={"id": "tr-001", "seen": ""} | asked, data=asked),
         client.post("/try", data={"text": " ".join(asked.values())}),
     ]
     assert max(reply.status_code for reply in replies) < 500

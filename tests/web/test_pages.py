@@ -2,15 +2,16 @@
 
 import re
 import threading
-import time
+from dataclasses import replace
 
 import pytest
 
-from rootdex.indexer import Archive
+from rootdex.indexer import Archive, label_state
 from rootdex.indexer.cluster import Cluster
+from rootdex.web.pages.labels import typed_names
 from support.archives import samples
 from support.proxy import Answer, Before, FaultyProxy
-from support.site import MISLABELLED, serving, temporary_archive
+from support.site import MISLABELLED, eventually, serving, temporary_archive
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,10 @@ from support.site import MISLABELLED, serving, temporary_archive
         ("/?sort=best", 422, "That did not work"),
         ("/article?id=none", 404, "No such article"),
         ("/nothing", 404, "No such page"),
-        ("/review?skip=500", 200, "Nothing left to review"),
+        ("/article", 422, "is missing. Give it a value."),
+        ("/?category=ekonmi", 200, 'href="/?category=ekonomi"'),
+        ("/?where=sorce=x", 200, 'href="/?where=source%3Dx"'),
+        ("/review?after=lost", 200, "so they come again"),
         ("/model", 200, "Confusion matrix"),
         ("/docs", 200, "<code>rootdex search --json</code>"),
     ],
@@ -70,9 +74,7 @@ def test_slow_cross_validation_shows_progress_and_holds_up_nothing(cluster_url, 
         assert site.get("/api/doubts").status_code == 202
         assert site.get("/?q=maç").status_code == 200
         released.set()
-        deadline = time.monotonic() + 60
-        while MISLABELLED.title not in site.get("/review?queue=doubted").text:
-            assert time.monotonic() < deadline
+        assert eventually(lambda: MISLABELLED.title in site.get("/review?queue=doubted").text)
 
 
 def test_a_renamed_category_has_its_new_name_everywhere(cluster):
@@ -88,6 +90,67 @@ def test_a_renamed_category_has_its_new_name_everywhere(cluster):
             assert "Müsabaka" in reply.text
 
 
+def test_an_empty_archive_is_called_empty(cluster):
+    with (
+        temporary_archive(cluster, samples()[:1], strategy="surface") as made,
+        serving(made) as site,
+    ):
+        made.delete([samples()[0].id])
+        for target in ("/", "/?q=maç", "/?category=spor", "/review", "/model", "/api/model"):
+            text = site.get(target).text
+            assert ("is empty" in text, f"FILE --index {made.name}" in text) == (True, True)
+            assert not re.search("spelling|In no article|no category", text)
+
+
+def test_every_command_on_a_page_names_the_archive(client, archive):
+    commands = re.findall("<code>(rootdex .*?)</code>", client.get("/model").text)
+    assert commands
+    assert all(f"--index {archive.name}" in each for each in commands)
+
+
+def test_typed_names_are_parted_unless_the_archive_has_them_whole(desk):
+    desk.correct("tr-002", "Bilim, Teknik")
+    typed = " spor,bilim, teknik ; yeni ad,, "
+    assert typed_names(typed, desk) == ["spor", "bilim, teknik", "yeni ad"]
+    desk.undo_correction("tr-002")
+
+
+def test_a_model_from_a_closed_list_alone(cluster):
+    articles = [replace(each, categories=()) for each in samples()]
+    listed = {"categories": ["spor: maç gol takım", "ekonomi: faiz fiyat"], "min_confidence": 0.999}
+    with temporary_archive(cluster, articles, **listed) as made, serving(made) as site:
+        assert "No accuracy is known yet" in site.get("/model").text
+        weakest = made.search(sort="confidence")["hits"][0]
+        assert "below this archive’s minimum" in site.get(f"/article?id={weakest['id']}").text
+        named = {"id": weakest["id"], "seen": label_state(weakest), "part": "card"}
+        asked = site.post("/article/correct", params=named, data={"typed": "ekonmi"}).text
+        assert ("is not on this archive’s list" in asked, "Create" in asked) == (True, False)
+        assert 'value="ekonomi"' in asked
+        refused = site.post("/api/correct", json={"id": weakest["id"], "category": "ekonmi"})
+        assert (refused.status_code, "ekonomi" in refused.text) == (400, True)
+
+
+def test_predicted_tags_are_told_from_the_editors(cluster):
+    articles = [
+        replace(
+            each, categories=(), extra={"tags": list(each.categories)} if each.categories else {}
+        )
+        for each in samples()
+    ]
+    with temporary_archive(cluster, articles) as made, serving(made) as site:
+        guessed = next(each for each in made.export() if each.get("predicted_tags"))
+        assert "<li>Tags</li>" in site.get("/article?id=tr-001").text
+        assert "<li>Predicted tags</li>" in site.get(f"/article?id={guessed['id']}").text
+        asked = {"title": guessed["title"], "text": guessed["text"]}
+        assert (
+            site.post("/api/classify", json=asked).json()["predicted_tags"]
+            == guessed["predicted_tags"]
+        )
+        assert "<li>Predicted tags</li>" in site.post("/try", data=asked).text
+        assert "Recall of tags" in site.get("/model").text
+        assert site.get("/review").status_code == 200
+
+
 def test_an_adopted_index_needs_no_title_or_date(cluster, index_name):
     for number, article in enumerate(samples()[:30]):
         source = {"body": article.text, "desk": list(article.categories), "by": {"ids": [1, 2]}}
@@ -101,3 +164,8 @@ def test_an_adopted_index_needs_no_title_or_date(cluster, index_name):
         assert "Newest" not in client.get("/").text
         assert "has no date field" in client.get("/?sort=newest").text
         assert client.post("/try", data={"text": "kitap"}).status_code == 200
+
+
+def test_a_column_that_has_just_gone_does_not_stop_the_search(client, archive, monkeypatch):
+    monkeypatch.setattr(archive, "columns", lambda: [{"name": "gone", "is_facet": True}])
+    assert "<mark>" in client.get("/?q=maç").text

@@ -1,9 +1,9 @@
 import pytest
 
+from rootdex.web import sessions
 from rootdex.web.security import MAX_BODY
-from support.site import serving
+from support.site import TOKEN, serving
 
-TOKEN = "a token for the tests"
 BEARER = {"authorization": f"Bearer {TOKEN}"}
 
 
@@ -93,3 +93,25 @@ def test_the_cookie_hides_the_token_and_is_secure_on_https(locked):
     cookie = locked.post("/sign-in", data={"token": TOKEN}, headers=headers).headers["set-cookie"]
     assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(cookie.split("; "))
     assert TOKEN not in cookie
+
+
+def test_each_sign_in_has_its_own_cookie_and_its_own_end(locked, monkeypatch):
+    def signed_in():
+        cookie = locked.post("/sign-in", data={"token": TOKEN}).headers["set-cookie"]
+        locked.cookies.clear()
+        return {"cookie": cookie.partition(";")[0]}
+
+    def statuses(*sessions):
+        return [locked.get("/api/health", headers=each).status_code for each in sessions]
+
+    first, second = signed_in(), signed_in()
+    assert statuses(first, second) == [200, 200]
+    locked.post("/sign-out", headers=first)
+    monkeypatch.setattr(sessions, "SESSION_SECONDS", -1)
+    assert statuses(first, second, signed_in()) == [401, 200, 401]
+
+
+def test_a_form_sent_after_the_sign_in_ended_says_that_it_was_not_saved(locked):
+    reply = locked.post("/article/undo", params={"id": "a", "seen": "", "back": "/article?id=a"})
+    assert "Not saved." in reply.text
+    assert "/sign-in?back=%2Farticle%3Fid%3Da" in reply.text

@@ -50,7 +50,7 @@ def test_an_id_that_both_have_is_never_guessed(client, basque):
         client.post("/api/correct", json=correction),
         client.post("/api/correct?archive=other", json=correction | {"archive": basque.name}),
         client.post("/api/undo", json={"id": "tr-001"}),
-        client.post("/article/correct?id=tr-001", data={"category": "x"}),
+        client.post("/article/correct?id=tr-001&seen=", data={"category": "x"}),
         client.post("/api/classify/batch", json={"articles": []}),
         client.get("/api/model"),
         client.get("/api/doubts"),
@@ -68,7 +68,7 @@ def test_a_hit_is_corrected_and_undone_in_its_own_archive(client, archive, basqu
     hits = client.get("/?where=id=tr-001")
     page = client.get(address(rf"/article\?id=tr-001&amp;archive={basque.name}", hits))
     action = address("/article/correct", page)
-    page = client.post(action, data={"category": "berria"}, follow_redirects=True)
+    page = client.post(action, data={"category": "berria", "create": "1"}, follow_redirects=True)
     after = [each.article("tr-001")["category"] for each in (archive, basque)]
     assert after == [before[0], "berria"]
     client.post(address("/article/undo", page))
@@ -78,7 +78,8 @@ def test_a_hit_is_corrected_and_undone_in_its_own_archive(client, archive, basqu
 def test_review_and_model_pages_show_one_archive(client, archive, basque):
     for each, asked in ((archive, {}), (basque, {"archive": basque.name})):
         assert each.model().version in client.get("/model", params=asked).text
-        cards = re.findall('data-archive="(.*?)"', client.get("/review", params=asked).text)
+        each.review_queue(1)
+        cards = re.findall("correct.*?archive=(.*?)&", client.get("/review", params=asked).text)
         assert set(cards) == {each.name}
 
 
@@ -86,7 +87,7 @@ def test_a_text_goes_to_the_archive_of_its_language(client, archive, basque):
     for each in (archive, basque):
         text = samples(each.language)[0].text
         assert client.post("/api/classify", json={"text": text}).json()["archive"] == each.name
-        assert f"in {each.name} ·" in client.post("/try", data={"text": text}).text
+        assert f"<small>{each.name} ·" in client.post("/try", data={"text": text}).text
     unsettled = client.post("/try", data={"text": "1234"})
     assert (unsettled.status_code, "1234</textarea>" in unsettled.text) == (400, True)
 

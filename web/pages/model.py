@@ -1,18 +1,18 @@
-"""The model's scores, and a place to try it on any text."""
+"""The model's scores, and the held-out articles behind them."""
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
-from rootdex.analysis import RootdexError, parse_strategies
-from rootdex.web.choice import Chosen
-from rootdex.web.highlighting import highlight
+from rootdex.classifier import ModelReport
+from rootdex.web.choice import Chosen, live_model
 from rootdex.web.rendering import page, scope_of
-from rootdex.web.schemas import MAX_ANALYZED_CHARACTERS
+from rootdex.web.schemas import Category
 
-_LEADING_TERMS = 8
+_LEADING_WORDS = 8
 _MATRIX_CATEGORIES = 30
-_WORDS_SHOWN = 300
+_CONFUSIONS = 5
+_HELD_OUT_SHOWN = 200
 
 router = APIRouter()
 
@@ -20,73 +20,71 @@ router = APIRouter()
 @router.get("/model")
 def model(request: Request, choice: Chosen) -> Response:
     archive = choice.first()
-    live = archive.require_model()
-    held, sizes = live.report["holdout"], live.report["category_sizes"]
-    terms = live.leading_terms(_LEADING_TERMS)
-    rows: list[dict[str, Any]] = [
-        {
-            **held["categories"][name],
-            "name": archive.category_name(name),
-            "number": number,
-            "articles": sizes[name],
-            "terms": [term for term, _ in terms[name]],
-        }
-        for number, name in enumerate(live.categories)
-    ]
-    rows.sort(key=lambda row: -row["articles"])
+    live = live_model(archive)
+    report, words = archive.model_report(), archive.leading_words(_LEADING_WORDS)
+    rows = _rows(report)
     return page(
         request,
         "model",
         model=live,
-        held=held,
+        report=report,
+        held=report["holdout"],
         rows=rows,
+        words=words,
+        confusions=_confusions(rows)[:_CONFUSIONS],
         in_matrix=rows[:_MATRIX_CATEGORIES],
+        min_confidence=archive.min_confidence,
         versions=archive.models(),
+        archive_name=archive.name,
         language=archive.language,
         scope=scope_of(request, archive),
     )
 
 
-@router.api_route("/try", methods=["GET", "POST"])
-def try_it(
+@router.get("/model/held-out")
+def held_out(
     request: Request,
     choice: Chosen,
-    text: Annotated[str, Form()] = "",
-    strategy: Annotated[str, Form()] = "",
-    named: Annotated[str, Form(alias="archive")] = "",
+    category: Annotated[Category, Query()],
+    predicted: Annotated[Category, Query()],
 ) -> Response:
-    choice = choice.named(named)
-    language = "" if choice.is_open else choice.one().language
-    form: dict[str, Any] = {
-        "text": text,
-        "strategy": strategy,
-        "named": choice.name,
-        "language": language,
-    }
-    try:
-        _check(text, strategy)
-        archive = choice.for_text(text) if text.strip() else None
-    except RootdexError as error:
-        # Shown beside the form, so that what was pasted is not lost.
-        return page(request, "try", 400, **form, fault=str(error), reading=None)
-    if archive is None:
-        return page(request, "try", 200, **form, fault=None, reading=None)
-    form |= {"language": archive.language, "scope": scope_of(request, archive)}
-    words = list({each.word: each for each in archive.analyze(text, strategy)}.values())
+    """One cell of the confusion matrix."""
+    archive = choice.first()
+    live_model(archive)
+    cells = {row["name"]: row["predicted"] for row in _rows(archive.model_report())}
     return page(
         request,
-        "try",
-        200,
-        **form,
-        fault=None,
-        reading=highlight(archive, text),
-        words=words[:_WORDS_SHOWN],
-        word_count=len(words),
-        own=[each.name for each in archive.analyzer().strategies] if archive.strategy else [],
+        "held_out",
+        category=category,
+        predicted=predicted,
+        count=cells.get(category, {}).get(predicted, 0),
+        articles=archive.held_out(category, predicted, _HELD_OUT_SHOWN),
+        language=archive.language,
+        scope=scope_of(request, archive),
     )
 
 
-def _check(text: str, strategy: str) -> None:
-    if len(text) > MAX_ANALYZED_CHARACTERS:
-        raise RootdexError(f"A text can have {MAX_ANALYZED_CHARACTERS:,} characters. Shorten it.")
-    parse_strategies(strategy.strip() or "surface")
+def _rows(report: ModelReport) -> list[dict[str, Any]]:
+    """The largest category first, each with what its held-out articles were predicted as."""
+    scores, confusion = report["holdout"]["categories"], report["holdout"]["confusion"]
+    rows: list[dict[str, Any]] = [
+        {
+            **scores[name],
+            "name": name,
+            "articles": report["category_sizes"].get(name, 0),
+            "predicted": dict(zip(scores, counts, strict=True)),
+        }
+        for name, counts in zip(scores, confusion, strict=True)
+    ]
+    return sorted(rows, key=lambda row: -row["articles"])
+
+
+def _confusions(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The commonest mistake first."""
+    found = [
+        {"category": row["name"], "predicted": name, "count": count, "of": row["support"]}
+        for row in rows
+        for name, count in row["predicted"].items()
+        if count and name != row["name"]
+    ]
+    return sorted(found, key=lambda each: -each["count"])

@@ -1,12 +1,15 @@
-"""Signing in and out, and the API's reference."""
+"""Signing in and out, and the switch between languages."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from rootdex.web.api import FAILURES
 from rootdex.web.rendering import go_back, page
-from rootdex.web.security import SIGN_IN, Token
+from rootdex.web.security import SIGN_IN, SWITCH_LANGUAGE
+from rootdex.web.sessions import Token
+from rootdex.web.translation import LANGUAGE_COOKIE, PAGE_LANGUAGES
+
+_YEAR_SECONDS = 365 * 24 * 60 * 60
 
 router = APIRouter()
 
@@ -17,12 +20,11 @@ def sign_in(
 ) -> Response:
     token: Token | None = request.app.state.token
     if token and not token.matches(given):
-        return page(request, "sign_in", 401, back=back, is_locked=True, is_wrong=bool(given))
+        shown = {"is_locked": True, "is_wrong": bool(given), "is_change": False}
+        return page(request, "sign_in", 401, back=back, **shown)
     response = go_back(back)
     if token:
-        # Behind a proxy that ends TLS, only the browser knows that the page was secure.
-        is_secure = request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(token.cookie_name, token.cookie_value, httponly=True, secure=is_secure)
+        token.sign_in(request, response)
     return response
 
 
@@ -30,10 +32,13 @@ def sign_in(
 def sign_out(request: Request) -> Response:
     response = go_back("/")
     if token := request.app.state.token:
-        response.delete_cookie(token.cookie_name)
+        token.sign_out(request, response)
     return response
 
 
-@router.get("/docs")
-def reference(request: Request) -> Response:
-    return page(request, "api", described=request.app.openapi(), failures=FAILURES)
+@router.get(SWITCH_LANGUAGE)
+def switch_language(to: str, back: str = "/") -> Response:
+    response = go_back(back)
+    if to in PAGE_LANGUAGES:
+        response.set_cookie(LANGUAGE_COOKIE, to, _YEAR_SECONDS, httponly=True)
+    return response

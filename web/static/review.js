@@ -1,77 +1,49 @@
-// Saves review decisions in place, and moves on to the next card.
+// Moves through the review cards as they are decided. editing.js saves the decisions.
 "use strict";
 
 const cards = all(".card");
 const nextBatch = document.getElementById("next-batch");
-/** The decided cards, the latest last. */
-const decided = [];
-// Keys can come faster than replies, so changes wait in line: an undo follows what it undoes.
-let saving = Promise.resolve();
-const saved = new Set();
+/** The cards whose decision this editor can take back, the latest last. */
+let undoable = [];
+let isLeaving = false;
 
-async function post(action, card, fields) {
-  const { id, archive } = card.dataset;
-  const reply = await fetch(`/api/${action}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ id: decodeURIComponent(id), archive, ...fields }),
-    keepalive: true,
-  }).catch(() => {
-    throw new Error("The server cannot be reached.");
-  });
-  const answer = await reply.json().catch(() => ({ error: `The server said ${reply.status}.` }));
-  if (!reply.ok) throw new Error(answer.error);
-  return answer;
+const isDecided = (card) => card.classList.contains("decided");
+
+function setState(card, decided, canUndo) {
+  // A card keeps its turn when the server's answer confirms what was expected.
+  if (!canUndo) undoable = undoable.filter((each) => each !== card);
+  else if (!undoable.includes(card)) undoable.push(card);
+  card.classList.toggle("decided", decided);
+  card.querySelector(".undo").hidden = !canUndo;
+  document.getElementById("decided").textContent = cards.filter(isDecided).length;
 }
 
-function tell(card, message, isFault = false) {
-  const status = card.querySelector("[role=status]");
-  status.textContent = message;
-  status.classList.toggle("fault", isFault);
+function onSaving(card, { isUndo }) {
+  setState(card, false, false);
+  if (isUndo) return focusOn(card);
+  setState(card, true, true);
+  focusOn(cards.slice(cards.indexOf(card)).find((each) => !isDecided(each)) ?? nextBatch);
 }
 
-function setDecided(card, isDecided) {
-  if (decided.includes(card)) decided.splice(decided.indexOf(card), 1);
-  if (isDecided) decided.push(card);
-  card.classList.toggle("decided", isDecided);
-  card.querySelector(".undo").hidden = !isDecided;
-  document.getElementById("decided").textContent = decided.length;
-  const address = new URL(nextBatch.href);
-  address.searchParams.set("skip", Number(nextBatch.dataset.skip) + cards.length - decided.length);
-  nextBatch.href = address;
+function onSettled(card, { kind, isUndo }) {
+  const { corrected, canUndo } = partOf(card, "outcome").dataset;
+  if (kind === "failed" || kind === "asked") setState(card, isUndo, isUndo);
+  else if (kind === "saved") setState(card, corrected !== undefined, canUndo !== undefined);
+  else setState(card, true, false); // someone else's decision
+  if (kind === "saved" || kind === "same") {
+    card.querySelector(".card-choices").reset();
+  } else {
+    isLeaving = false;
+    // Back to the first that is not saved, so that the same key tries the same article again.
+    if (!isTyping(document.activeElement)) focusOn(cards.find((each) => unsaved.has(each) || each === card));
+  }
+  leaveOnceSaved();
 }
 
-function decide(card, category) {
-  setDecided(card, true);
-  tell(card, "Saving…");
-  focusOn(cards.slice(cards.indexOf(card)).find((each) => !decided.includes(each)) ?? nextBatch);
-  saving = saving
-    .then(() => post("correct", card, { category }))
-    .then((article) => {
-      saved.add(card);
-      tell(card, `✓ ${[article.topic].flat().join(", ")}`);
-    })
-    .catch((error) => {
-      setDecided(card, false);
-      tell(card, `Not saved. ${error.message}`, true);
-      card.scrollIntoView({ block: "nearest" });
-    });
-}
-
-function undo(card) {
-  setDecided(card, false);
-  focusOn(card);
-  saving = saving.then(async () => {
-    if (!saved.has(card)) return;
-    try {
-      await post("undo", card);
-      saved.delete(card);
-      tell(card, "");
-    } catch (error) {
-      setDecided(card, true);
-      tell(card, `Not undone. ${error.message}`, true);
-    }
-  });
+function leaveOnceSaved() {
+  if (!isLeaving || waiting.size) return;
+  isLeaving = false;
+  location.assign(nextBatch.href);
 }
 
 for (const card of cards) {
@@ -82,24 +54,27 @@ for (const card of cards) {
   more.addEventListener("click", () => {
     more.setAttribute("aria-expanded", !prose.classList.toggle("clipped"));
   });
-  card.querySelector(".undo").addEventListener("click", () => undo(card));
-  card.addEventListener("submit", (event) => {
-    event.preventDefault();
-    decide(card, new FormData(event.target).getAll("category"));
+  card.addEventListener("saving", (event) => onSaving(card, event.detail));
+  card.addEventListener("settled", (event) => onSettled(card, event.detail));
+  card.addEventListener("click", (event) => {
+    if (!event.target.closest(".reopen")) return;
+    setState(card, false, undoable.includes(card));
+    focusOn(card);
   });
 }
 
 document.addEventListener("keydown", (event) => {
-  if (commandKey(event) !== "u" || event.repeat || !decided.length) return;
-  undo(event.target.closest(".card.decided") ?? decided.at(-1));
+  const button = { u: ".undo", a: ".reopen" }[commandKey(event)];
+  if (!button || event.repeat) return;
+  const card = event.target.closest(".card.decided") ?? undoable.at(-1);
+  const found = card?.querySelector(button);
+  if (found?.offsetParent) found.click();
 });
 
-nextBatch?.addEventListener("click", async (event) => {
+nextBatch?.addEventListener("click", (event) => {
   event.preventDefault();
-  const expected = decided.length;
-  await saving;
-  // Stay where a decision has just failed, so that its message is seen.
-  if (decided.length === expected) location.assign(nextBatch.href);
+  isLeaving = true;
+  leaveOnceSaved();
 });
 
 cards[0]?.focus({ preventScroll: true });

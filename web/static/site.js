@@ -1,12 +1,13 @@
-// Keys and small comforts. Every page also works without this file.
+// Keys and small comforts. Every page also works without scripts.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+const isTyping = (element) => element.matches("input:not([type=checkbox]), textarea, select");
 
 /** The key that was pressed, unless it belongs to a field or to the browser. */
 function commandKey(event) {
-  const isTyping = event.target.matches("input:not([type=checkbox]), textarea, select");
-  return isTyping || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
+  return isTyping(event.target) || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
 }
 
 /** Move the focus through the hits or the review cards. */
@@ -21,7 +22,14 @@ function focusOn(element) {
   element?.scrollIntoView({ block: "nearest" });
 }
 
+/** The control that stands for `place`, in a page or a part that has been made anew. */
+function controlAt(place, within = document) {
+  const found = all("[data-place]", within).find((each) => each.dataset.place === place);
+  return found?.matches("form") ? found.querySelector("input:not([type=hidden]), select") : found;
+}
+
 document.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented) return;
   if (event.key === "Escape" && event.target.matches("input")) {
     event.preventDefault();
     event.target.blur();
@@ -56,27 +64,10 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     history.back();
   }
-  const place = event.target.closest("[data-place]");
-  if (place) sessionStorage.setItem("place", place.dataset.place);
 });
 
-// Choosing a filter loads a new page. Put the user back where they were on it.
-const place = sessionStorage.getItem("place");
-sessionStorage.removeItem("place");
-const filters = document.querySelector(".filters");
-if (filters) {
-  const narrow = matchMedia("(max-width: 52rem)");
-  filters.open = !narrow.matches || Boolean(place?.startsWith("facet"));
-  narrow.addEventListener("change", () => (filters.open = !narrow.matches));
-  all("[data-place]").find((each) => each.dataset.place === place)?.focus();
-  if (location.hash === "#search") document.querySelector(".search input").focus();
-  sessionStorage.setItem("results", location.search);
-}
-
-// Back to the very page of results, with its filters, even after a correction.
-const results = document.querySelector("[data-results]");
-const lastSearch = sessionStorage.getItem("results");
-const wordsOf = (search) => new URLSearchParams(search).get("q") || "";
-if (results && lastSearch && wordsOf(lastSearch) === wordsOf(location.search)) {
-  results.search = lastSearch;
-}
+// What stands beside the text on a wide screen is folded away above it on a phone.
+const narrow = matchMedia("(max-width: 52rem)");
+const fold = () => all(".folds").forEach((each) => (each.open = !narrow.matches));
+narrow.addEventListener("change", fold);
+fold();
