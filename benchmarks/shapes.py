@@ -1,23 +1,26 @@
 """Makes corpora of other shapes from a real one, for `benchmarks.speed` and `benchmarks.scale`.
 
-python -m benchmarks.shapes FOLDER headlines|long|many-categories|tenfold OUTPUT_FOLDER
+python -m benchmarks.shapes FOLDER headlines|long|many-categories|NUMBER OUTPUT_FOLDER
+A number makes so many articles.
 """
 
-import gzip
 import random
 import sys
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from itertools import chain, count, islice
 from pathlib import Path
 
 import orjson
+from isal import igzip
 
 from benchmarks.peers import Record, read_records
 
+FILES = ("train.jsonl.gz", "dev.jsonl.gz")
 _JOINED = 40
 _CATEGORIES = 200
-_COPIES = 10
+_GROWTH = 0.55
 
 
 def headlines(records: list[Record]) -> Iterator[Record]:
@@ -42,25 +45,28 @@ def many_categories(records: list[Record]) -> Iterator[Record]:
         yield record | {"category": f"{record['category']}-{part}"}
 
 
-def tenfold(records: list[Record]) -> Iterator[Record]:
-    """New articles, each of two halves. Each copy respells half of the words that occur once, so
-    that the vocabulary grows as real text's does: about with the size to the power 0.55."""
+def enlarged(records: list[Record], size: int) -> Iterator[Record]:
+    """So many articles: the real ones, and then new ones, each of two halves."""
+    return islice(chain(records, _spliced(records)), size)
+
+
+def _spliced(records: list[Record]) -> Iterator[Record]:
+    """Each copy respells some of the words that occur once, so that the vocabulary grows as real
+    text's does: about with the size to the power `_GROWTH`."""
     chance = random.Random(0)
     seen = Counter(word for record in records for word in record["text"].split())
-    yield from records
-    for copy in range(1, _COPIES):
-        letters = "bcdfgklmnp"[copy] + "ae"[copy % 2]
-        respelled = {
-            word: word[:3] + letters + word[3:]
-            for word, count in seen.items()
-            if count == 1 and chance.random() < 0.5
-        }
-        for group in _by_category(records):
-            for record in group:
-                first, second = record["text"].split(), chance.choice(group)["text"].split()
-                words = first[: len(first) // 2] + second[len(second) // 2 :]
-                text = " ".join(map(respelled.get, words, words))
-                yield record | {"id": f"{record['id']}-{copy}", "text": text}
+    rare = [word for word, times in seen.items() if times == 1]
+    groups = {group[0]["category"]: group for group in _by_category(records)}
+    for copy in count(1):
+        letters = "".join("bcdfgklmnp"[int(digit)] + "ae"[copy % 2] for digit in str(copy))
+        new = round(len(seen) * ((copy + 1) ** _GROWTH - copy**_GROWTH))
+        respelled = {w: w[:3] + letters + w[3:] for w in chance.sample(rare, min(new, len(rare)))}
+        for record in records:
+            other = chance.choice(groups[record["category"]])
+            first, second = record["text"].split(), other["text"].split()
+            words = first[: len(first) // 2] + second[len(second) // 2 :]
+            text = " ".join(map(respelled.get, words, words))
+            yield record | {"id": f"{record['id']}-{copy}", "text": text}
 
 
 def _by_category(records: list[Record]) -> list[list[Record]]:
@@ -74,15 +80,20 @@ SHAPES: dict[str, Callable[[list[Record]], Iterator[Record]]] = {
     "headlines": headlines,
     "long": long,
     "many-categories": many_categories,
-    "tenfold": tenfold,
 }
 
 
 def main(folder: str, shape: str, output: str) -> None:
     Path(output).mkdir(parents=True, exist_ok=True)
-    for name in ("train.jsonl.gz", "dev.jsonl.gz"):
-        with gzip.open(Path(output, name), "wb", 1) as stream:
-            for record in SHAPES[shape](read_records(Path(folder, name))):
+    files = {name: read_records(Path(folder, name)) for name in FILES}
+    total = sum(map(len, files.values()))
+    for name, records in files.items():
+        if shape in SHAPES:
+            made = SHAPES[shape](records)
+        else:
+            made = enlarged(records, round(int(shape) * len(records) / total))
+        with igzip.open(Path(output, name), "wb", 1) as stream:  # type: ignore[no-untyped-call]
+            for record in made:
                 stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
 
 

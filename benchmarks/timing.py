@@ -16,9 +16,10 @@ class Timing(NamedTuple):
     megabytes: float = 0.0
     """A process's peak. Linux never gives less than the size of the process that started it."""
     output: bytes = b""
+    cpu_seconds: float = 0.0
 
 
-def run(*command: str | Path) -> Timing:
+def run(*command: str | Path, keep_output: bool = True) -> Timing:
     # As installed programs run: with their bytecode cached.
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
@@ -31,11 +32,12 @@ def run(*command: str | Path) -> Timing:
             stream.seek(0)
         if process.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{messages.read().decode()}")
-        return Timing(seconds, usage.ru_maxrss / 1024, output.read())
+        printed = output.read() if keep_output else b""
+        return Timing(seconds, usage.ru_maxrss / 1024, printed, usage.ru_utime + usage.ru_stime)
 
 
-def rootdex(*words: str | Path) -> Timing:
-    return run(Path(sys.executable).with_name("rootdex"), *words)
+def rootdex(*words: str | Path, keep_output: bool = True) -> Timing:
+    return run(Path(sys.executable).with_name("rootdex"), *words, keep_output=keep_output)
 
 
 def module(name: str, *words: str | Path) -> Timing:

@@ -1,18 +1,28 @@
 """Decides, before `index` writes anything, which of the input's articles may be written."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.indexer.article import Article, Withdrawal
 from rootdex.indexer.counting import batches
+from rootdex.indexer.jobs.repeated_ids import RepeatedIds
 from rootdex.indexer.jobs.sections import Sections
 from rootdex.indexer.jobs.spool import Spool
-from rootdex.indexer.jobs.versions import content_id, is_older, is_similar, relation, revision_order
+from rootdex.indexer.jobs.versions import (
+    Relation,
+    content_id,
+    is_older,
+    is_similar,
+    outlasts,
+    relation,
+    revision_order,
+)
 from rootdex.indexer.readers.repeats import SeenKeys
 from rootdex.indexer.schema.columns import filter_term
 from rootdex.indexer.schema.documents import article_of
@@ -41,14 +51,13 @@ class Verdicts:
     withdrawn: int = 0
     clashes: list[tuple[str, str]] = field(default_factory=list)
     """Id and reason."""
-    beaten: list[str] = field(default_factory=list)
+    beaten: Spool[str] = field(default_factory=Spool)
     """The versions that this run's articles take the place of."""
-    returning: list[str] = field(default_factory=list)
+    returning: Spool[str] = field(default_factory=Spool)
     """Withdrawn ids that are written all the same."""
-    other_stories: list[str] = field(default_factory=list)
-    retitled: list[str] = field(default_factory=list)
-    updates: int = 0
-    notices: list[Withdrawal] = field(default_factory=list)
+    overwritten: Spool[str] = field(default_factory=Spool)
+    """The ids that another story takes."""
+    notices: Spool[Withdrawal] = field(default_factory=Spool)
     sections: Sections = field(default_factory=Sections)
 
 
@@ -59,13 +68,15 @@ class Admission:
         self._store, self._exists, self._forced = store, exists, forced
         self._language, self._history = get_language(store.metadata.language), History(store)
         self.verdicts = Verdicts()
+        self._changes: Counter[Relation] = Counter()
+        self._suspect = ""
 
     def admit(self, articles: Iterable[Article]) -> Spool[Admitted]:
-        spool, seen, repeated = Spool[Admitted](), SeenKeys(), set[str]()
+        spool, seen, repeated = Spool[Admitted](), SeenKeys(), RepeatedIds()
         sections, has_notices = self.verdicts.sections, False
         with self._store.progress.task("Reading") as advance:
             for batch in batches(articles):
-                repeated.update(article.id for article in batch if seen.add(article.id))
+                repeated.notice([article.id for article in batch if seen.add(article.id)])
                 spool.add(list(map(Admitted, batch)))
                 sections.notice(batch)
                 has_notices |= Withdrawal in map(type, batch)
@@ -73,45 +84,38 @@ class Admission:
         if repeated:
             spool = self._latest_versions(spool, repeated)
         if has_notices:
-            spool = _changed(spool, self._unless_notice)
+            spool = _changed(spool, self._without_notices)
         if sections.are_restricted(self._store):
-            spool = _changed(spool, sections.vetted)
+            spool = _changed(spool, partial(map, sections.vetted))
         if self._exists:
             spool = self._against_archive(spool)
         return spool
 
-    def _unless_notice(self, article: Article) -> Article | None:
-        if isinstance(article, Withdrawal):
-            self.verdicts.notices.append(article)
-            return None
-        return article
+    def _without_notices(self, batch: list[Article]) -> list[Article]:
+        self.verdicts.notices.add([each for each in batch if isinstance(each, Withdrawal)])
+        return [each for each in batch if not isinstance(each, Withdrawal)]
 
-    def _latest_versions(self, spool: Spool[Admitted], repeated: set[str]) -> Spool[Admitted]:
+    def _latest_versions(self, spool: Spool[Admitted], repeated: RepeatedIds) -> Spool[Admitted]:
         """One article for each id: the one with the latest date, and then the last."""
-        kept, latest, beaten = Spool[Admitted](), dict[str, Article](), set[str]()
-        for batch in spool.batches():
-            kept.add([each for each in batch if each.article.id not in repeated])
-            for new in (each.article for each in batch if each.article.id in repeated):
-                old = latest.setdefault(new.id, new)
-                if old is new:
-                    continue
-                if not self._forced and relation(self._language, old, new) == "other story":
-                    reason = f"Another story in the input has the id {new.id!r}. {_KEEP_BOTH}"
-                    self.verdicts.clashes.append((new.id, reason))
-                    continue
-                loser, latest[new.id] = (
-                    (new, old) if _outlasts(old, new) else (old, _over(new, old))
-                )
-                beaten.add(version_of(loser))
-                self.verdicts.superseded += not isinstance(loser, Withdrawal)
-        self.verdicts.beaten += beaten.difference(map(version_of, latest.values()))
-        for group in batches(latest.values()):
+        kept = _changed(spool, partial(repeated.set_aside, choose=self._later))
+        for group in batches(repeated.chosen()):
             kept.add(list(map(Admitted, group)))
-        spool.close()
+        for versions in repeated.beaten():
+            self.verdicts.beaten.add(versions)
         return kept
 
+    def _later(self, old: Article, new: Article) -> tuple[Article, Article | None]:
+        """Of two with one id in the input: the one to keep, and the version that it beats."""
+        if not self._forced and relation(self._language, old, new) == "other story":
+            reason = f"Another story in the input has the id {new.id!r}. {_KEEP_BOTH}"
+            self.verdicts.clashes.append((new.id, reason))
+            return old, None
+        winner, loser = (old, new) if outlasts(old, new) else (_over(new, old), old)
+        self.verdicts.superseded += not isinstance(loser, Withdrawal)
+        return winner, loser
+
     def _against_archive(self, spool: Spool[Admitted]) -> Spool[Admitted]:
-        kept, verdicts = Spool[Admitted](), self.verdicts
+        kept, changes = Spool[Admitted](), self._changes
         self._store.make_searchable()
         with self._store.progress.task("Comparing", spool.size) as advance:
             for articles, stored in map_ahead(self._with_stored, spool.batches()):
@@ -119,13 +123,13 @@ class Admission:
                 advance(len(articles))
         spool.close()
         # The few that pass for versions are then most likely other stories too.
-        suspects = verdicts.other_stories + verdicts.retitled
-        is_clear = len(verdicts.other_stories) > 1 or len(suspects) >= _MANY_RETITLED
-        if is_clear and len(suspects) > verdicts.updates and not self._forced:
+        suspects = changes["other story"] + changes["unknown"]
+        is_clear = changes["other story"] > 1 or suspects >= _MANY_RETITLED
+        if is_clear and suspects > changes["same story"] and not self._forced:
             kept.close()
             raise RootdexError(
-                f"{len(suspects):,} of these articles have the ids of other stories in "
-                f"{self._store.metadata.name}, such as {suspects[0]!r}, so nothing was written. "
+                f"{suspects:,} of these articles have the ids of other stories in "
+                f"{self._store.metadata.name}, such as {self._suspect!r}, so nothing was written. "
                 f"{_KEEP_BOTH} To overwrite the stored ones, give --replace."
             )
         return kept
@@ -169,14 +173,16 @@ class Admission:
         }
         replaced = self._history.known_versions([version_of(a) for a in merged if a.id in changed])
         for given, new in zip(articles, merged, strict=True):
-            if new.id in withdrawn and _holds_back(withdrawn[new.id], new) and not self._forced:
+            if new.id in withdrawn and not (self._forced or outlasts(new, withdrawn[new.id])):
                 verdicts.withdrawn += 1
             elif new.id not in changed:
-                verdicts.returning += [new.id] if new.id in withdrawn else []
                 admitted.append(Admitted(new, new.id in stored, new.id not in stored))
             elif each := self._as_change(given, new, stored[new.id], version_of(new) in replaced):
-                verdicts.beaten.append(version_of(stored[new.id]))
                 admitted.append(each)
+        ids = [each.article.id for each in admitted]
+        verdicts.returning.add([each for each in ids if each in withdrawn])
+        verdicts.beaten.add([version_of(stored[each]) for each in ids if each in changed])
+        verdicts.overwritten.add([each.article.id for each in admitted if each.is_other_story])
         return admitted
 
     def _as_change(
@@ -187,36 +193,25 @@ class Admission:
         if not self._forced and (was_replaced or (related == "same story" and is_older(new, old))):
             verdicts.superseded += 1
             return None
-        if related == "other story":
-            verdicts.other_stories.append(new.id)
-            if not self._forced:
-                reason = f"The archive has another story with the id {new.id!r}. "
-                reason += f"{_KEEP_BOTH} To overwrite it, give --replace."
-                verdicts.clashes.append((new.id, reason))
-                return None
-        verdicts.retitled += [new.id] if related == "unknown" else []
-        verdicts.updates += related == "same story"
+        self._changes[related] += 1
+        if related != "same story":
+            self._suspect = self._suspect or new.id
+        if related == "other story" and not self._forced:
+            reason = f"The archive has another story with the id {new.id!r}. "
+            reason += f"{_KEEP_BOTH} To overwrite it, give --replace."
+            verdicts.clashes.append((new.id, reason))
+            return None
         return Admitted(new, True, True, related == "other story")
 
 
 def _changed(
-    spool: Spool[Admitted], change: Callable[[Article], Article | None]
+    spool: Spool[Admitted], change: Callable[[list[Article]], Iterable[Article]]
 ) -> Spool[Admitted]:
     changed = Spool[Admitted]()
     with closing(spool):
         for batch in spool.batches():
-            changed.add([Admitted(new) for each in batch if (new := change(each.article))])
+            changed.add(list(map(Admitted, change([each.article for each in batch]))))
     return changed
-
-
-def _outlasts(old: Article, new: Article) -> bool:
-    """For two of the input with one id. A final notice beats any version."""
-    is_final = [isinstance(each, Withdrawal) and each.is_final for each in (old, new)]
-    return is_final[0] or (is_older(new, old) and not is_final[1])
-
-
-def _holds_back(notice: Withdrawal, article: Article) -> bool:
-    return notice.is_final or not is_older(notice, article)
 
 
 def _over(new: Article, old: Article) -> Article:

@@ -127,9 +127,11 @@ def _write(
     history = History(store)
     report.removed = carry_out(store, verdicts.notices)
     verdicts.sections.remember(store)
-    history.add_versions(verdicts.beaten)
-    history.forget("withdrawn", verdicts.returning)
-    history.forget("corrections", set(verdicts.other_stories).difference(dict(verdicts.clashes)))
+    for versions in verdicts.beaten.batches():
+        history.add_versions(versions)
+    for kind, ids in (("withdrawn", verdicts.returning), ("corrections", verdicts.overwritten)):
+        for some in ids.batches():
+            history.forget(kind, some)
     labeller = Labeller.of(store.metadata, ModelRegistry(store).state(), model)
     has_corrections = False
     languages: Counter[str] = Counter()

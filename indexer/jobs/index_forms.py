@@ -37,7 +37,7 @@ class FormsAhead:
             return part
 
         for part in map_ahead(learn, self._parts, threads=1):
-            yield from filter(None, self._spool.batches(part))
+            yield from self._spool.batches(part)
 
     def close(self) -> None:
         self._background.shutdown()

@@ -1,6 +1,7 @@
 """Keeps a stream in a temporary file, so that a job can go through a pipe's content twice."""
 
 import pickle
+import weakref
 from collections.abc import Iterator, Sequence
 from tempfile import SpooledTemporaryFile
 from threading import Lock
@@ -8,7 +9,7 @@ from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 
-_IN_MEMORY = 128 * 2**20
+_IN_MEMORY = 32 * 2**20
 
 
 class Spool(Generic[Item]):
@@ -17,6 +18,7 @@ class Spool(Generic[Item]):
     def __init__(self) -> None:
         # The file has no name, so nothing but this process can write what is unpickled from it.
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
         self._starts: list[int] = []
         self._reading = Lock()
         self.size = 0
@@ -26,9 +28,10 @@ class Spool(Generic[Item]):
         return len(self._starts)
 
     def add(self, batch: Sequence[Item]) -> None:
-        self._starts.append(self._file.tell())
-        pickle.dump(batch, self._file)
-        self.size += len(batch)
+        if batch:
+            self._starts.append(self._file.tell())
+            pickle.dump(batch, self._file)
+            self.size += len(batch)
 
     def batches(self, part: slice = slice(None)) -> Iterator[Sequence[Item]]:
         for start in self._starts[part]:
@@ -41,4 +44,5 @@ class Spool(Generic[Item]):
         return (item for batch in self.batches() for item in batch)
 
     def close(self) -> None:
+        """Frees its room now, and not only once nothing refers to it."""
         self._file.close()

@@ -43,6 +43,16 @@ def is_similar(language: Language, one: Article, other: Article) -> bool:
     )
 
 
+def outlasts(known: Article, new: Article) -> bool:
+    """Whether what came first stands against `new`. Either may be a notice of withdrawal.
+
+    A final notice beats anything. Otherwise the later one wins, and of two that are as old the
+    one that came last.
+    """
+    is_final = [isinstance(each, Withdrawal) and each.is_final for each in (known, new)]
+    return is_final[0] or (is_older(new, known) and not is_final[1])
+
+
 def is_older(one: Article, other: Article) -> bool:
     """By revision, or else by date, which both must have. A bare day is as old as its hours."""
     if order := revision_order(one, other):

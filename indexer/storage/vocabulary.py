@@ -24,7 +24,7 @@ from rootdex.indexer.threads import chunks
 __all__ = ["PREFIX_LENGTH", "bucket_of", "filed"]
 
 _LISTING = "vocabularies"
-_BUCKETS_AT_ONCE = 1024
+_BUCKETS_AT_ONCE = 500
 _MOST_CHUNKS = 1_000_000
 
 

@@ -1,11 +1,11 @@
 """Copies an archive into a new index, round by round, while clients go on writing to it."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rootdex.indexer.cluster import Action
+from rootdex.indexer.jobs.rebuild.ledger import Key, Ledger, key_of
 from rootdex.indexer.jobs.rebuild.reanalysis import Reanalysis
 from rootdex.indexer.schema.mappings import index_mappings
 from rootdex.indexer.schema.metadata import read_mapping
@@ -19,9 +19,7 @@ from rootdex.indexer.storage.store import (
 from rootdex.indexer.threads import chunks, map_ahead
 
 _STRETCHES = 2000
-_RANGES_A_QUERY = 500
-
-_Key = tuple[str, str | None]
+_RANGES_A_QUERY, _LISTED_AT_ONCE = 500, 200_000
 
 
 class IndexCopy:
@@ -30,7 +28,7 @@ class IndexCopy:
         self._source, self._target = source, target
         self._writer = Reanalysis(target, source.metadata.name)
         self._mapping = mapping
-        self._copied: dict[_Key, tuple[int, int]] = {}
+        self._copied = Ledger()
         self._checkpoint: int | None = None
 
     def __len__(self) -> int:
@@ -46,7 +44,7 @@ class IndexCopy:
         query = {} if self._checkpoint is None else {"query": written_after(self._checkpoint)}
         pages = (
             source.fetch(
-                [address_of(h) for h in page if is_remapped or self._is_new(h)], exact=True
+                [address_of(h) for h in page if is_remapped or not self._copied.has(h)], exact=True
             )
             for page in source.read(_source=False, **query)
         )
@@ -61,11 +59,8 @@ class IndexCopy:
         self._writer.vocabulary.flush()
         return changes
 
-    def _is_new(self, hit: Hit) -> bool:
-        return self._copied.get(_key(hit)) != (hit["_seq_no"], hit["_primary_term"])
-
     def _actions(self, hits: list[Hit]) -> list[Action]:
-        self._copied.update((_key(hit), (hit["_seq_no"], hit["_primary_term"])) for hit in hits)
+        self._copied.add(hits)
         return self._writer.actions(hits)
 
     def _follow_mapping(self) -> bool:
@@ -82,35 +77,33 @@ class IndexCopy:
     def _follow_deletes(self) -> int:
         """Lists only those stretches of sequence numbers whose count is off, which keeps the write
         block short. A document that is changed meanwhile looks deleted, and is copied again."""
-        source = self._source
-        width = 1 + max((number for number, _ in self._copied.values()), default=0) // _STRETCHES
-        sizes = Counter(number // width for number, _ in self._copied.values())
+        width = 1 + self._copied.highest_number() // _STRETCHES
+        sizes = self._copied.stretch_sizes(width)
+        at_once = min(1 + _LISTED_AT_ONCE // max(sizes.values(), default=1), _RANGES_A_QUERY)
         histogram = {"field": "_seq_no", "interval": width, "min_doc_count": 1}
         body = {
             "size": 0,
             "query": {"range": {"_seq_no": {"lt": width * _STRETCHES}}},
             "aggs": {"sizes": {"histogram": histogram}},
         }
-        for bucket in source.ask("_search", body)["aggregations"]["sizes"]["buckets"]:
+        for bucket in self._source.ask("_search", body)["aggregations"]["sizes"]["buckets"]:
             sizes[int(bucket["key"]) // width] -= bucket["doc_count"]
-        gone = {key for key, (number, _) in self._copied.items() if sizes[number // width] > 0}
-        for chunk in chunks(list(+sizes), _RANGES_A_QUERY):
-            bounds = ({"gte": at * width, "lt": (at + 1) * width} for at in chunk)
-            query = any_of([{"range": {"_seq_no": each}} for each in bounds])
-            for page in source.read(query=query, _source=False):
-                gone.difference_update(map(_key, page))
-        for key in gone:
-            del self._copied[key]
+        return sum(self._delete_missing(some, width) for some in chunks(list(+sizes), at_once))
+
+    def _delete_missing(self, stretches: Sequence[int], width: int) -> int:
+        source, copied = self._source, self._copied
+        gone = {key for each in stretches for key in copied.in_stretch(each, width)}
+        bounds = ({"gte": at * width, "lt": (at + 1) * width} for at in stretches)
+        query = any_of([{"range": {"_seq_no": each}} for each in bounds])
+        for page in source.read(query=query, _source=False):
+            gone.difference_update(map(key_of, page))
+        copied.remove(gone)
         self._writer.write([Action("delete", key[0], None, _routing(key)) for key in gone])
         # An id that came back under another routing may be on the same shard, and went too.
-        ids = {name for name, _ in gone}
-        moved = [{"_id": key[0]} | _routing(key) for key in self._copied if key[0] in ids]
+        others = {other for name, _ in gone for other in copied.with_id(name)}
+        moved = [{"_id": key[0]} | _routing(key) for key in others]
         return len(gone) + self._writer.write(self._actions(source.fetch(moved, exact=True)))
 
 
-def _routing(key: _Key) -> dict[str, str]:
+def _routing(key: Key) -> dict[str, str]:
     return {"routing": key[1]} if key[1] else {}
-
-
-def _key(hit: Hit) -> _Key:
-    return hit["_id"], hit.get("_routing")

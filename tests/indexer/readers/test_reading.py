@@ -26,10 +26,11 @@ def test_row_numbers_do_not_make_copies_differ(sift):
 
 
 def test_many_ids_do_not_clash():
-    seen = SeenKeys()
+    seen = SeenKeys(in_memory=190_000)
     for number in range(200_000):
         assert not seen.add(str(number))
     assert seen.add("7")
+    assert seen.add("199000")
 
 
 def test_without_a_handler_a_bad_record_raises(read):
