@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from rootdex.analysis.detection.rule import other_languages
 from rootdex.analysis.language import get_language
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.scanner import Scanned, scan
 from rootdex.analysis.text.word_table import SPACE, Ids, Offsets, WordTable, to_units
 from rootdex.analysis.text.zones import Zone
@@ -74,7 +74,8 @@ class Rows:
         table, tokens, offsets = scanned
         ids, counts = np.empty_like(tokens), np.empty_like(tokens)
         lengths = np.empty(len(offsets) - 1, np.int64)
-        used = _count.sized(len(tokens))(tokens, offsets, table.size, ids, counts, lengths)
+        last_place = np.full(table.size, -1, np.int32)
+        used = _count.sized(len(tokens))(tokens, offsets, last_place, ids, counts, lengths)
         self.add(ids[:used], counts[:used], lengths)
 
     def matrix(self, columns: int) -> CountMatrix:
@@ -113,11 +114,15 @@ def count_words(
     return counter.counts()
 
 
-@Kernel
+@BorrowingKernel
 def _count(
-    tokens: Ids, offsets: Offsets, words: int, ids: Ids, counts: Ids, lengths: NDArray[np.int64]
+    tokens: Ids,
+    offsets: Offsets,
+    last_place: Ids,
+    ids: Ids,
+    counts: Ids,
+    lengths: NDArray[np.int64],
 ) -> int:
-    last_place = np.full(words, -1, np.int32)
     used = 0
     for row in range(len(lengths)):
         first = used

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import re
 import signal
 import sys
@@ -78,6 +79,9 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda received, frame: sys.exit(128 + received))
+    notices = logging.getLogger("rootdex")
+    notices.setLevel(logging.INFO)
+    notices.addHandler(logging.StreamHandler())
     try:
         build_app()(prog_name="rootdex")
     except RootdexError as error:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rootdex.analysis.detection.function_words import function_words
-from rootdex.analysis.runtime.jit import UNSIGNED, BorrowingKernel, Kernel
+from rootdex.analysis.runtime.jit import UNSIGNED, BorrowingKernel
 from rootdex.analysis.text.scanner import Scanned
 from rootdex.analysis.text.word_table import Ids, Offsets, TableArrays, Units, WordTable, find
 from rootdex.analysis.text.zones import Zone, title_and_text
@@ -38,8 +38,12 @@ def other_languages(
     numbers = np.empty(len(starts) - 1, np.int16)
     _number_words.sized(10 * len(numbers))(table.arrays, units, starts, numbers)
     found = np.zeros(len(title.offsets) - 1, np.int32)
+    by_language, by_word = (
+        np.zeros((3, len(codes)), np.int64),
+        np.zeros((2, len(bits) + 2), np.int64),
+    )
     _judge.sized(len(text.words) + 20 * len(found))(
-        (*title,), (*text,), numbers, bits, len(codes), found
+        (*title,), (*text,), numbers, bits, (*by_language, *by_word), found
     )
     names = [None, *codes[1:]]
     return [names[number] for number in found.tolist()]
@@ -59,16 +63,20 @@ def _number_words(
         numbers[word] = find(listed, units, int(starts[word]), int(starts[word + 1]) - 1)
 
 
-@Kernel
+@BorrowingKernel
 def _judge(
-    title: _Zone, text: _Zone, numbers: NDArray[np.int16], bits: Ids, languages: int, found: Ids
+    title: _Zone,
+    text: _Zone,
+    numbers: NDArray[np.int16],
+    bits: Ids,
+    scratch: tuple[Offsets, ...],
+    found: Ids,
 ) -> None:
     # `totals` starts with the archive's own words. Those that another language has too are in
     # `shared`, and speak for neither of the two: `de` and `en` are Turkish as well as Spanish.
-    totals, shared = np.zeros(languages, np.int64), np.zeros(languages, np.int64)
-    distinct = np.zeros(languages, np.int64)
     # Adding up by word first keeps the loop over all words free of branches.
-    word_totals, met = np.zeros(len(bits) + 1, np.int64), np.empty(len(bits) + 2, np.int64)
+    totals, shared, distinct, word_totals, met = scratch
+    languages = len(totals)
     for row in range(len(found)):
         length = used = 0
         for zone in range(2):
@@ -90,7 +98,9 @@ def _judge(
                 elif has >> language & 1:
                     totals[language] += count
                     distinct[language] += 1
-        best = 1 + np.argmax(totals[1:])
+        best = 1
+        for language in range(2, languages):
+            best = language if totals[language] > totals[best] else best
         if (
             distinct[best] >= LEAST_DISTINCT
             and totals[best] >= LEAST_RATIO * (totals[0] - shared[best])

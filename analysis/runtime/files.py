@@ -1,10 +1,11 @@
 """The cache folder, and safe writing of files."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -17,6 +18,12 @@ from rootdex.analysis.errors import RootdexError
 def cache_folder() -> Path:
     """For files that can always be made again. It may not exist yet."""
     return Path(os.environ.get("ROOTDEX_CACHE") or platformdirs.user_cache_dir("rootdex"))
+
+
+@cache
+def announce_build(what: str) -> None:
+    """Says, once, what a first run is waiting for."""
+    logging.getLogger("rootdex").info("%s. Later runs will find the result cached.", what)
 
 
 @contextmanager

@@ -1,14 +1,16 @@
-"""Loops over arrays that numba compiles, once a job is large enough to repay loading it.
+"""Loops over arrays that numba compiles, once a job is large enough to repay loading them.
 
-Loading numba takes about half a second, so a small job runs the very same function as plain
-Python. Write kernels to give equal results both ways: wrap array items in `int()` before
+A small job runs the very same function as plain Python, and so never waits for the compiler.
+Write kernels to give equal results both ways: wrap array items in `int()` before
 arithmetic that could overflow their type, and mask hashes.
 """
 
 import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -16,17 +18,18 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.analysis.runtime.files import cache_folder
+from rootdex.analysis.runtime.machine_code import MachineCode
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Rough steps of plain Python that take as long as loading numba does.
+# Rough steps of plain Python that take as long as loading the compiled code does.
 _WORTH_COMPILING = 200_000
 
 UNSIGNED = 2**63 - 1
 """`array[at & UNSIGNED]` spares a hot loop numba's check for a negative index."""
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _unregistered: list[Callable[..., Any]] = []
 _interpreted_steps = 0
 
@@ -59,38 +62,54 @@ class Kernel(Generic[P, R]):
         """Machine code that releases the GIL, cached on disk between commands."""
         with _lock:
             if self._compiled is None:
-                from numba.extending import register_jitable
-
-                # LLVM does the inlining: numba's own can drop writes to arrays held in a tuple.
-                while _unregistered:
-                    register_jitable(forceinline=True, _nrt=False)(_unregistered.pop())
-                self._compiled = _compile(self.interpreted, self._counts_references)
+                function = self.interpreted
+                # numba watches only the kernel's own file, and names its cache after the function.
+                function.__qualname__ += f"_{xxh3_64_hexdigest(b''.join(_compiled_in(function)))}"
+                self._compiled = self._load()
             return self._compiled
+
+    def _load(self) -> Callable[P, R]:
+        import numba
+
+        compiled, usual = self._dispatcher(), numba.config.CACHE_DIR
+        for folder in (usual, str(cache_folder() / "numba")):
+            numba.config.CACHE_DIR = folder
+            with suppress(RuntimeError):  # it cannot be written; with neither, each run compiles
+                compiled.enable_caching()
+                break
+        numba.config.CACHE_DIR = usual
+        return cast(Callable[P, R], compiled)
+
+    def _dispatcher(self, **options: bool) -> Any:
+        import numba.extending
+
+        with _lock:
+            # LLVM does the inlining: numba's own can drop writes to arrays held in a tuple.
+            while _unregistered:
+                numba.extending.register_jitable(forceinline=True, _nrt=False)(_unregistered.pop())
+        njit: Any = numba.njit
+        return njit(nogil=True, error_model="numpy", _nrt=self._counts_references, **options)(
+            self.interpreted
+        )
 
 
 class BorrowingKernel(Kernel[P, R]):
-    """A kernel that makes and returns no array, and so need not count references to them.
+    """A kernel that makes no array, and returns only integers. Prefer it, for two reasons.
 
-    That counting takes most of the time of a loop that hands arrays to `inner` functions.
+    It need not count references, which takes most of the time of a loop that hands arrays to
+    `inner` functions. And once it is cached, it runs without numba.
     """
 
     _counts_references = False
 
-
-def _compile(function: Callable[P, R], counts_references: bool) -> Callable[P, R]:
-    import numba
-
-    # numba watches only the kernel's own file, and names the cached code after the function.
-    function.__qualname__ += f"_{xxh3_64_hexdigest(b''.join(_compiled_in(function)))}"
-    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=counts_references)(function)
-    usual = numba.config.CACHE_DIR
-    for folder in (usual, str(cache_folder() / "numba")):
-        numba.config.CACHE_DIR = folder
-        with suppress(RuntimeError):  # it cannot be written; with neither, each run compiles
-            compiled.enable_caching()
-            break
-    numba.config.CACHE_DIR = usual
-    return cast(Callable[P, R], compiled)
+    def _load(self) -> Callable[P, R]:
+        if sys.platform != "linux":
+            return super()._load()
+        source = Path(self.interpreted.__code__.co_filename)
+        folders = source.with_name("__pycache__"), cache_folder() / "kernels"
+        return MachineCode(
+            f"{source.stem}.{self.interpreted.__qualname__}", folders, self._dispatcher
+        )
 
 
 def _compiled_in(value: Any) -> Iterator[bytes]:

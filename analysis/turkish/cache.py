@@ -9,7 +9,7 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.runtime.files import cache_folder, replacing
+from rootdex.analysis.runtime.files import announce_build, cache_folder, replacing
 from rootdex.analysis.turkish.automaton import Tables, from_bytes
 
 # Raise it with the pinned version of zeyrek or simplemma. Changes to our own code show by hash.
@@ -41,6 +41,7 @@ def load_tables() -> Tables:
     with suppress(OSError):
         if tables := from_bytes(path.read_bytes()):
             return tables
+    announce_build("Building the Turkish lexicon")
     data = compile_tables()
     with suppress(RootdexError, OSError):
         with replacing(path) as stream:

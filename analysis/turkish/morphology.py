@@ -16,7 +16,7 @@ from rootdex.analysis.turkish.automaton import (
     from_lines,
 )
 from rootdex.analysis.turkish.cache import load_tables
-from rootdex.analysis.turkish.search import MOST_READINGS, search
+from rootdex.analysis.turkish.search import MOST_READINGS, new_scratch, search
 from rootdex.analysis.turkish.sounds import dotted
 
 _STEPS_PER_WORD = 100
@@ -91,7 +91,7 @@ class TurkishMorphology:
         hints[1, order] = listed.searchsorted(keys[order], "right")
         found = np.full((len(words), most), _NO_READING, np.int32)
         text = np.frombuffer(lines + b"\n", np.uint8)
-        search.sized(_STEPS_PER_WORD * len(words))(self._tables, text, hints, found)
+        search.sized(_STEPS_PER_WORD * len(words))(self._tables, text, hints, found, new_scratch())
         return found
 
 

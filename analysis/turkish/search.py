@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rootdex.analysis.runtime.jit import Kernel, inner
+from rootdex.analysis.runtime.jit import BorrowingKernel, inner
 from rootdex.analysis.turkish.automaton import (
     ALPHABET,
     NEVER,
@@ -135,16 +135,25 @@ def _is_headword(tables: Tables, paths: Integers, depth: int, end: int) -> bool:
     return False
 
 
-@Kernel
-def search(tables: Tables, text: Letters, hints: Integers, found: Integers) -> None:
+def new_scratch() -> tuple[Integers, Integers]:
+    return np.empty((_MOST_PATHS, 4), np.int32), np.empty((MOST_READINGS + 1, 2), np.int32)
+
+
+@BorrowingKernel
+def search(
+    tables: Tables,
+    text: Letters,
+    hints: Integers,
+    found: Integers,
+    scratch: tuple[Integers, Integers],
+) -> None:
     """Fill a row of `found` for each line of `text` with its readings, the likeliest first.
 
     A path is a state, a position, a cost and the reading that it began with. `hints` has
     each word's range of `hint_root`. The rest of a row is left alone. An unknown word gets
     `-1 - length of its guessed stem`.
     """
-    paths = np.empty((_MOST_PATHS, 4), np.int32)
-    ranked = np.empty((MOST_READINGS + 1, 2), np.int32)
+    paths, ranked = scratch
     start = 0
     for word in range(len(found)):
         end, turkish = start, False

@@ -7,7 +7,7 @@ weight have its own penalty, which would otherwise take a rescaled matrix for ea
 
 import numpy as np
 
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.classifier.algorithms import Linear
 from rootdex.classifier.algorithms.passes import add_products, visiting_orders
 from rootdex.classifier.features.arrays import Columns, Features, Floats, Mask, Numbers, unpacked
@@ -34,7 +34,11 @@ def fit_dual(
     descend = _descend.sized(2 * passes * features.nnz * weights.shape[1])
     softness = (0.5 / costs).astype(np.float32)
     targets = np.ascontiguousarray(targets)
-    descend(*unpacked(features), targets, order, padded_prior_variance, softness, weights, bias)
+    size = weights.shape[1]
+    scratch = _aligned(articles, size), _aligned(articles, size), *_aligned(2, size)
+    descend(
+        *unpacked(features), targets, order, padded_prior_variance, softness, weights, bias, scratch
+    )
     return Linear(np.ascontiguousarray(weights[:, :categories]), bias)
 
 
@@ -45,7 +49,7 @@ def _aligned(rows: int, columns: int) -> Floats:
     return room[-room.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
 
 
-@Kernel
+@BorrowingKernel
 def _descend(
     offsets: Numbers,
     columns: Columns,
@@ -56,12 +60,11 @@ def _descend(
     softness: Floats,
     weights: Floats,
     bias: Floats,
-) -> np.float32:
+    scratch: tuple[Floats, ...],
+) -> int:
     """What it returns only keeps the compiler from dropping the reads ahead."""
     size = weights.shape[1]
-    duals = np.zeros(targets.shape, np.float32)
-    curvatures = np.zeros((len(targets), size), np.float32)
-    scores, steps = np.empty(size, np.float32), np.zeros(size, np.float32)
+    duals, curvatures, scores, steps = scratch
     read_ahead = np.float32(0)
     one, constant = np.float32(1), np.float32(BIAS_FEATURE)
     for turn in range(len(order)):
@@ -92,4 +95,4 @@ def _descend(
                 weights[column, category] += (
                     value * steps[category] * prior_variance[column, category]
                 )
-    return read_ahead
+    return 1 if read_ahead > 0 else 0

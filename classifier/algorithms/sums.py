@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.classifier.features.arrays import (
     Columns,
     Features,
@@ -34,7 +34,7 @@ def _sums(
     return np.ascontiguousarray(sums.T)
 
 
-@Kernel
+@BorrowingKernel
 def _add_rows(
     offsets: Numbers,
     columns: Columns,

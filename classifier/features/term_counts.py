@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.word_table import Ids
 from rootdex.analysis.text.zones import Zone
 from rootdex.classifier.features.arrays import Columns, Counts, Mask, Numbers, TermRows
@@ -49,7 +49,7 @@ def most_frequent(rows: TermRows, share: float, allowed: Mask) -> TermRows:
     return rows.keep(keys <= last_kept)
 
 
-@Kernel
+@BorrowingKernel
 def _count_terms(
     title: tuple[Numbers, Ids, Ids],
     text: tuple[Numbers, Ids, Ids],

@@ -6,7 +6,7 @@ import numpy as np
 
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.counts import WordCounts
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.word_table import Ids, WordTable, from_units
 from rootdex.analysis.text.zones import Zone
 from rootdex.classifier.algorithms import ALGORITHMS
@@ -182,7 +182,7 @@ def _frequencies(zone: Zone, rows: Numbers, words: int) -> Numbers:
     return frequencies
 
 
-@Kernel
+@BorrowingKernel
 def _count_rows(offsets: Numbers, words: Ids, rows: Numbers, frequencies: Numbers) -> None:
     for row in rows:
         for at in range(offsets[row], offsets[row + 1]):

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.classifier.features.arrays import (
     Columns,
     Counts,
@@ -54,7 +54,7 @@ def _tf_table(form: str) -> Doubles:
     return {"log": 1 + np.log(counts), "raw": counts, "binary": np.ones_like(counts)}[form]
 
 
-@Kernel
+@BorrowingKernel
 def _weigh(
     offsets: Numbers,
     columns: Columns,

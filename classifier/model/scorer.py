@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rootdex.analysis.detection.rule import other_languages_in
 from rootdex.analysis.language import get_language
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.scanner import Scanned, scan
 from rootdex.analysis.text.word_table import Ids
 from rootdex.analysis.text.zones import Zone, title_and_text
@@ -115,7 +115,7 @@ class Scorer:
         return shares
 
 
-@Kernel
+@BorrowingKernel
 def _add_scores(
     offsets: Numbers,
     columns: Columns,

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.word_table import SPACE, Ids, Units, to_units
 from rootdex.classifier.features.arrays import Numbers, offsets_of
 
@@ -105,7 +105,7 @@ def _hashes(source: Units, begins: Numbers, ends: Numbers) -> Numbers:
     return hashes
 
 
-@Kernel
+@BorrowingKernel
 def _hash(source: Units, begins: Numbers, ends: Numbers, hashes: Numbers) -> None:
     for word in range(len(hashes)):
         code = 0
@@ -114,7 +114,7 @@ def _hash(source: Units, begins: Numbers, ends: Numbers, hashes: Numbers) -> Non
         hashes[word] = code ^ (code >> HASH_SHIFT)
 
 
-@Kernel
+@BorrowingKernel
 def _compare(
     units: Units,
     starts: Numbers,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rootdex.analysis.counts import CountMatrix, WordCounts
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.word_table import SPACE, Ids, Units, to_units
 from rootdex.classifier.features.arrays import Hashes, Numbers
 
@@ -45,7 +45,7 @@ def _scrambled(values: Hashes) -> Hashes:
     return values
 
 
-@Kernel
+@BorrowingKernel
 def _hash_words(units: Units, hashes: Numbers) -> None:
     at = 0
     for word in range(len(hashes)):
@@ -57,7 +57,7 @@ def _hash_words(units: Units, hashes: Numbers) -> None:
         at += 1
 
 
-@Kernel
+@BorrowingKernel
 def _add_words(
     offsets: Numbers, ids: Ids, counts: Ids, words: Numbers, halves: NDArray[np.int64]
 ) -> None:

@@ -199,4 +199,4 @@ def test_loading_leaves_no_kernel_for_the_first_large_job_to_load():
         "sys.addaudithook(lambda event, details: event == 'open' and print(details[0]))",
         "model.predict([f'takım{number} faiz' for number in range(50_000)])",
     )
-    assert not [name for name in opened if name.endswith((".nbi", ".nbc"))]
+    assert not [name for name in opened if name.endswith((".nbi", ".nbc", ".kernel"))]
