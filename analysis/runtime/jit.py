@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
@@ -23,8 +24,8 @@ from rootdex.analysis.runtime.machine_code import MachineCode
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Rough steps of plain Python that take as long as loading the compiled code does.
-_WORTH_COMPILING = 200_000
+# Rough steps of plain Python that repay loading numba, and loading only cached machine code.
+_WORTH_COMPILING, _WORTH_LOADING = 200_000, 30_000
 
 UNSIGNED = 2**63 - 1
 """`array[at & UNSIGNED]` spares a hot loop numba's check for a negative index."""
@@ -54,7 +55,7 @@ class Kernel(Generic[P, R]):
         global _interpreted_steps
         if self._compiled is None:
             _interpreted_steps += steps
-            if _interpreted_steps < _WORTH_COMPILING:
+            if not self._is_worth(_interpreted_steps):
                 return self.interpreted
         return self.compiled()
 
@@ -62,11 +63,17 @@ class Kernel(Generic[P, R]):
         """Machine code that releases the GIL, cached on disk between commands."""
         with _lock:
             if self._compiled is None:
-                function = self.interpreted
-                # numba watches only the kernel's own file, and names its cache after the function.
-                function.__qualname__ += f"_{xxh3_64_hexdigest(b''.join(_compiled_in(function)))}"
                 self._compiled = self._load()
             return self._compiled
+
+    def _is_worth(self, steps: int) -> bool:
+        return steps >= _WORTH_COMPILING
+
+    @cached_property
+    def _name(self) -> str:
+        """It changes with any code or constant that the kernel uses."""
+        digest = xxh3_64_hexdigest(b"".join(_compiled_in(self.interpreted)))
+        return f"{self.interpreted.__name__}_{digest}"
 
     def _load(self) -> Callable[P, R]:
         import numba
@@ -87,6 +94,8 @@ class Kernel(Generic[P, R]):
             # LLVM does the inlining: numba's own can drop writes to arrays held in a tuple.
             while _unregistered:
                 numba.extending.register_jitable(forceinline=True, _nrt=False)(_unregistered.pop())
+        # numba watches only the kernel's own file, and names its cache after the function.
+        self.interpreted.__qualname__ = self._name
         njit: Any = numba.njit
         return njit(nogil=True, error_model="numpy", _nrt=self._counts_references, **options)(
             self.interpreted
@@ -102,14 +111,17 @@ class BorrowingKernel(Kernel[P, R]):
 
     _counts_references = False
 
+    def _is_worth(self, steps: int) -> bool:
+        return super()._is_worth(steps) or (steps >= _WORTH_LOADING and self._kept.is_cached)
+
     def _load(self) -> Callable[P, R]:
-        if sys.platform != "linux":
-            return super()._load()
+        return cast(Callable[P, R], self._kept) if sys.platform == "linux" else super()._load()
+
+    @cached_property
+    def _kept(self) -> MachineCode:
         source = Path(self.interpreted.__code__.co_filename)
         folders = source.with_name("__pycache__"), cache_folder() / "kernels"
-        return MachineCode(
-            f"{source.stem}.{self.interpreted.__qualname__}", folders, self._dispatcher
-        )
+        return MachineCode(f"{source.stem}.{self._name}", folders, self._dispatcher)
 
 
 def _compiled_in(value: Any) -> Iterator[bytes]:

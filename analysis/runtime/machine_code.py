@@ -1,7 +1,7 @@
 """Keeps what numba made of a kernel, and runs it in later commands without loading numba.
 
-Loading numba takes ten times as long as loading llvmlite, its code generator. A kernel that makes no
-array needs nothing of numba once it is compiled. It is a C function that takes a place for its
+Loading numba takes ten times as long as loading llvmlite, its code generator. A kernel that makes
+no array needs nothing of numba once it is compiled. It is a C function that takes a place for its
 result, a place for an error, and then each number of its arguments.
 """
 
@@ -9,7 +9,7 @@ import ctypes
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -53,9 +53,16 @@ class MachineCode:
             raise RuntimeError(f"The kernel {self._name} raised an error.")
         return None if not results else found[0] if results == 1 else tuple(found[:results])
 
+    @cached_property
+    def is_cached(self) -> bool:
+        """For some kind of arguments, at least."""
+        with suppress(OSError):
+            return any(any(folder.glob(f"{self._name}-*")) for folder in self._folders)
+        return False
+
     def _load(self, key: tuple[object, ...], arguments: tuple[Any, ...]) -> tuple[Any, int | None]:
         """The C function and its number of results, or else numba's own form and None."""
-        from llvmlite import binding
+        from llvmlite import binding  # type: ignore[import-untyped]
 
         name = f"{self._name}-{xxh3_64_hexdigest(repr((key, _processor())).encode())}.kernel"
         types = [_POINTER, _POINTER, *(each for kind in key for each in _c_types(kind))]
