@@ -11,13 +11,34 @@ from typing import IO
 from uuid import uuid4
 
 import platformdirs
+from xxhash import xxh3_64_digest
 
 from rootdex.analysis.errors import RootdexError
+
+_CHECKSUM = 8
 
 
 def cache_folder() -> Path:
     """For files that can always be made again. It may not exist yet."""
     return Path(os.environ.get("ROOTDEX_CACHE") or platformdirs.user_cache_dir("rootdex"))
+
+
+def read_cached(path: Path) -> bytes | None:
+    """None if the file is missing or damaged."""
+    with suppress(OSError):
+        data = path.read_bytes()
+        if data[:_CHECKSUM] == xxh3_64_digest(memoryview(data)[_CHECKSUM:]):
+            return data[_CHECKSUM:]
+    return None
+
+
+def write_cached(path: Path, data: bytes) -> bool:
+    """False where it cannot be written, which is no fault."""
+    with suppress(RootdexError):
+        with replacing(path) as stream:
+            stream.write(xxh3_64_digest(data) + data)
+        return True
+    return False
 
 
 @cache

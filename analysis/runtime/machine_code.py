@@ -14,15 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from xxhash import xxh3_64_digest, xxh3_64_hexdigest
+from xxhash import xxh3_64_hexdigest
 
-from rootdex.analysis.errors import RootdexError
-from rootdex.analysis.runtime.files import announce_build, replacing
+from rootdex.analysis.runtime.files import announce_build, read_cached, write_cached
 
 _POINTER, _INTEGER = ctypes.c_void_p, ctypes.c_int64
 _SCALARS = {bool: ctypes.c_bool, int: _INTEGER, float: ctypes.c_double}
-_LAYOUT_FLAGS = 0x503  # contiguous either way, aligned, writable
-_CHECKSUM = 8
 
 _lock = threading.Lock()
 
@@ -66,13 +63,13 @@ class MachineCode:
 
         name = f"{self._name}-{xxh3_64_hexdigest(repr((key, _processor())).encode())}.kernel"
         types = [_POINTER, _POINTER, *(each for kind in key for each in _c_types(kind))]
-        data = next(filter(None, (_read(folder / name) for folder in self._folders)), None)
+        data = next(filter(None, (read_cached(folder / name) for folder in self._folders)), None)
         if data is None:
             announce_build("Compiling rootdex's inner loops for this machine")
             bare = self._dispatcher(no_cpython_wrapper=True, no_cfunc_wrapper=True)
             if (data := _compiled(bare, arguments, len(types))) is None:
                 return self._dispatcher(), None
-            any(_write(folder / name, data) for folder in self._folders)
+            any(write_cached(folder / name, data) for folder in self._folders)
         symbol, results, code = data.split(b"\n", 2)
         engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _target())
         engine.add_object_file(binding.ObjectFileRef.from_data(code))
@@ -87,7 +84,9 @@ class MachineCode:
 def _flatten(arguments: tuple[Any, ...], kinds: list[object], values: list[Any]) -> None:
     for each in arguments:
         if isinstance(each, np.ndarray):
-            kinds.append((each.dtype.str, each.ndim, each.flags.num & _LAYOUT_FLAGS))
+            flags = each.flags
+            order = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "any"
+            kinds.append((each.dtype.str, each.ndim, order, flags.aligned, flags.writeable))
             address = each.ctypes.data
             values += (None, None, each.size, each.itemsize, address, *each.shape, *each.strides)
         elif isinstance(each, tuple):
@@ -143,19 +142,3 @@ def _target() -> Any:
     triple, name, features = _processor()
     target = binding.Target.from_triple(triple)
     return target.create_target_machine(name, features, opt=3, codemodel="jitdefault", jit=True)
-
-
-def _read(path: Path) -> bytes | None:
-    with suppress(OSError):
-        data = path.read_bytes()
-        if data[:_CHECKSUM] == xxh3_64_digest(data[_CHECKSUM:]):
-            return data[_CHECKSUM:]
-    return None
-
-
-def _write(path: Path, data: bytes) -> bool:
-    with suppress(RootdexError):
-        with replacing(path) as stream:
-            stream.write(xxh3_64_digest(data) + data)
-        return True
-    return False

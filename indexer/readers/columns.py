@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -59,6 +59,7 @@ USUAL_NAMES = {"text": _names("body", "story", "summary")} | {
     role: _names(role)
     for role in ("title", "category", "date", "id", "url", "corrected_at", "summary", "tags")
 }
+_ANY_ROLE = frozenset().union(*USUAL_NAMES.values())
 BODY_NAMES = listed_words("body")
 NO_COLUMN = "none"
 
@@ -69,7 +70,8 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).lower().replace("ı", "i"))
 
 
-def named_columns(options: ReadOptions) -> dict[str, str]:
+@lru_cache(maxsize=16)
+def named_columns(options: ReadOptions) -> Mapping[str, str]:
     """The columns that the user has named, by role."""
     names = {role: getattr(options, f"{role}_column", None) for role in USUAL_NAMES}
     return {role: name for role, name in names.items() if name is not None}
@@ -111,3 +113,7 @@ def check_one_text(names: Sequence[str], options: ReadOptions) -> None:
 def listed(names: Iterable[str]) -> str:
     shown = [repr(name[:40]) for name in names]
     return f"The columns are {', '.join(shown[:40])}{' and more' if shown[40:] else ''}."
+
+
+def is_usual_name(name: str) -> bool:
+    return fold(name) in _ANY_ROLE

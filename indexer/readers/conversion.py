@@ -1,9 +1,9 @@
 """One file's records to articles."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from rootdex.indexer.article import Article, Withdrawal, article_id
@@ -20,6 +20,7 @@ from rootdex.indexer.readers.records import (
     UNCHECKED,
     BadFileError,
     BadRecordError,
+    Layout,
     Record,
 )
 from rootdex.indexer.readers.shapes import reshaped
@@ -32,15 +33,6 @@ _CHARACTERS_AHEAD = 32 * limits.MEGABYTE
 _STATUS_NAMES = columns.listed_words("status")
 _KEPT_TOO = ("summary", "tags")
 _NEVER_TEXT = {"author", "authors", "yazar", "egilea", "source", "kaynak", "iturria", "tags"}
-
-
-@dataclass(slots=True)
-class Layout:
-    roles: dict[str, str]
-    others: list[str]
-    dates: Sequence[str]
-    statuses: list[str]
-    is_export: bool
 
 
 class Conversion:
@@ -82,7 +74,7 @@ class Conversion:
             return ""
         if record.unpublished or record.fault:
             return record.unpublished
-        layout = self._layout(record.fields)
+        layout = record.layout = self._layout(record.fields)
         for name in () if layout.is_export else layout.statuses:
             if status := unpublished_status(record.fields[name]):
                 return status
@@ -92,7 +84,7 @@ class Conversion:
         if record.fault:
             raise BadRecordError(record.fault)
         fields, lenient = record.fields, self._options.keep_repeats
-        layout = self._layout(fields)
+        layout = record.layout or self._layout(fields)
         if layout.is_export and (
             article := exported(fields, layout.others, self._options.id_prefix)
         ):

@@ -7,12 +7,10 @@ from io import BufferedIOBase, BytesIO
 from itertools import chain
 from typing import Any
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.indexer.readers import limits
-from rootdex.indexer.readers.garbled import restored
+from rootdex.indexer.readers.garbled import may_be_garbled, restored
 from rootdex.indexer.readers.records import BadFileError
 
 _BLOCK_SIZE = 1 << 17
@@ -92,8 +90,7 @@ class Text:
         if not self._encoding and (
             start.count(0) * 3 > len(start) or start.startswith(_WIDE_MARKS)
         ):
-            wide = _best(start, _WIDE, sample=512)
-            self._encoding = wide.encoding.replace("_", "-") if wide else None
+            self._encoding = _wide_encoding(start)
         if not self._encoding:
             yield from blocks
             return
@@ -116,20 +113,22 @@ class Text:
 
     def decoded(self, block: bytes) -> list[str]:
         """Its lines. Each block is judged by itself, since files that were joined may differ."""
-        # A sample of one byte leaves the choice to validity alone.
-        match = _best(block, ["utf_8", self._code_page], sample=1)
-        is_utf8 = match is not None and match.encoding == "utf_8"
+        try:
+            text, is_utf8 = block.decode(), True
+        except UnicodeDecodeError:
+            text, is_utf8 = _sloppily(block, self._code_page), False
         if not (self._encoding or block.isascii()):
             self.encodings.add("utf-8" if is_utf8 else self._code_page)
-        *lines, last = (str(match) if is_utf8 else _sloppily(block, self._code_page)).split("\n")
+        *lines, last = text.split("\n")
         lines = [f"{line}\n" for line in lines] + [last] * bool(last)
-        return lines if is_utf8 else list(map(restored, lines))
+        return lines if is_utf8 or not may_be_garbled(text) else list(map(restored, lines))
 
 
-def _best(data: bytes, encodings: list[str], sample: int) -> CharsetMatch | None:
-    return from_bytes(
-        data, 1, sample, threshold=1, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
+def _wide_encoding(start: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(start, 1, 512, threshold=1, cp_isolation=_WIDE, preemptive_behaviour=False)
+    return best.encoding.replace("_", "-") if (best := found.best()) else None
 
 
 def _sloppily(block: bytes, code_page: str) -> str:

@@ -15,9 +15,13 @@ _SIGNS = _UTF8_SIGNS + _ICELANDIC
 _SURER_SIGN = re.compile("[ÃÄÅ][^\0-\x7f]|Â[\xa0-\xbf]|â[€\x80‚]")
 
 
+def may_be_garbled(text: str) -> bool:
+    return any(map(text.__contains__, _UTF8_SIGNS)) and bool(_SURER_SIGN.search(text))
+
+
 def restored(text: str) -> str:
     """With any UTF-8 that was read as a Windows code page put right."""
-    if not (any(map(text.__contains__, _UTF8_SIGNS)) and _SURER_SIGN.search(text)):
+    if not may_be_garbled(text):
         return text
     import ftfy
 

@@ -1,6 +1,6 @@
 """What the reader of a format gives: records, whose columns have no meaning yet."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,6 +13,17 @@ REJECTS_HEADING = "# rootdex"
 TOO_LARGE = f"The record is over {limits.RECORD_SIZE // limits.MEGABYTE} MB. Shorten or split it."
 TOO_WIDE = f"The record has over {limits.COLUMNS:,} columns. Keep those that matter."
 TOO_DEEP = f"The record is nested more than {limits.NESTING} levels deep. Flatten it."
+
+
+@dataclass(slots=True)
+class Layout:
+    """What the columns of some records mean."""
+
+    roles: dict[str, str]
+    others: list[str]
+    dates: Sequence[str]
+    statuses: list[str]
+    is_export: bool
 
 
 @dataclass(slots=True)
@@ -35,6 +46,8 @@ class Record:
     is_revision: bool = False
     """It may follow an earlier version in its own file."""
     guessed_category: bool = False
+    layout: Layout | None = None
+    """Once conversion has looked it up."""
 
 
 def mapped(fields: dict[str, Any], columns: Mapping[str, Any], spent: Container[str]) -> Record:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from rootdex.indexer.readers import limits
+from rootdex.indexer.readers.columns import is_usual_name, named_columns
 from rootdex.indexer.readers.formats.rows import (
     ROWS_FOR_HEADER,
     Header,
@@ -22,6 +23,8 @@ from rootdex.indexer.readers.sources import Source
 _SEPARATORS = ",;\t|"
 # What a table of one column is split on, since a comma in it is only a comma.
 _NO_SEPARATOR = "\x1f"
+_ANY_SEPARATOR = re.compile(f"[{_SEPARATORS}\n]")
+_LONGEST_NAME = 60
 _EXCEL_HINT = re.compile(r'"?sep=.*\n|```.*\n?')
 _NAMES = re.compile(r"(?:[^,;\t|]{0,40}[,;\t|])+[^,;\t|]{0,40}(?<![.!?])\n")
 
@@ -40,11 +43,21 @@ def has_header(lines: list[str], options: ReadOptions, guess: bool) -> bool:
         return True
     if not any(_NAMES.fullmatch(line) for line in lines[:8] if len(line) < 10_000):
         return False
+    if not (guess or _names_a_column(lines, options)):
+        return False
     separator, header = _best_split(lines, options)
     if header.known > 1:
         return True
     rows = _sample(lines, separator)[max(header.position, 0) :]
     return guess and is_table(rows)
+
+
+def _names_a_column(lines: list[str], options: ReadOptions) -> bool:
+    """Nearly all prose fails this, which is far quicker than parsing it in four ways."""
+    if named_columns(options):
+        return True
+    cells = _ANY_SEPARATOR.split("".join(lines))
+    return any(is_usual_name(cell) for cell in cells if len(cell) < _LONGEST_NAME)
 
 
 def _sample(lines: list[str], separator: str) -> list[list[str]]:

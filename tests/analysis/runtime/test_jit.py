@@ -80,7 +80,7 @@ def scaled(arrays, factor, negate):
 @pytest.mark.parametrize("can_be_kept", [True, False])
 def test_machine_code_takes_any_layout_and_kind_of_number(monkeypatch, can_be_kept):
     if not can_be_kept:
-        monkeypatch.setattr(machine_code, "_read", lambda path: None)
+        monkeypatch.setattr(machine_code, "read_cached", lambda path: None)
         monkeypatch.setattr(machine_code, "_compiled", lambda *details: None)
     kernel = BorrowingKernel(scaled).compiled()
     whole = np.arange(24, dtype=np.int16).reshape(4, 6)
