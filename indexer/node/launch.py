@@ -26,7 +26,9 @@ _JAVA_OPTIONS = (
     # Archives of one language hold the same long strings, and many small objects.
     "-XX:+UseStringDeduplication",
     "-XX:+UseCompactObjectHeaders",
-    "-XX:+IgnoreUnrecognizedVMOptions",  # Java 21 lacks the one above
+    # Indexing waits on memory for a quarter of its time.
+    "-XX:+UseTransparentHugePages",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # Java 21 and macOS each lack one of those two
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
     "-Xss1m",

@@ -10,7 +10,6 @@ from rootdex.analysis.errors import RootdexError
 from rootdex.analysis.language import get_language
 from rootdex.analysis.word_lists import WordLists
 from rootdex.indexer.cluster import NotFound
-from rootdex.indexer.counting import count_articles
 from rootdex.indexer.jobs.corrections import reconcile_corrections
 from rootdex.indexer.jobs.rebuild.alias_swap import (
     Overtaken,
@@ -24,6 +23,7 @@ from rootdex.indexer.jobs.rebuild.alias_swap import (
 from rootdex.indexer.jobs.rebuild.copying import IndexCopy
 from rootdex.indexer.jobs.refresh import refresh
 from rootdex.indexer.jobs.refresh_report import RefreshReport
+from rootdex.indexer.sampling import sample_articles
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.mappings import Sizing, index_body, mapped_fields
 from rootdex.indexer.schema.metadata import (
@@ -154,8 +154,9 @@ def _create(store: Store, new: Metadata, sizing: Sizing) -> tuple[Store, IndexCo
     """The draft, what fills it, and the pipeline settings that it gets once it is full."""
     old = store.metadata
     store.make_searchable()
-    articles = (article_of(old, hit) for page in store.read() for hit in page)
-    vocabulary = count_articles(old.language, articles, store.progress)[0].commonest_words()
+    pages = store.read(_source=[path for path in (old.fields.title, old.fields.text) if path])
+    articles = (article_of(old, hit) for page in pages for hit in page)
+    vocabulary = sample_articles(old.language, articles, store.progress).counts.commonest_words()
     like = store.cluster.request("GET", old.name).get(old.index)
     if like is None:
         raise Overtaken(old.name)
