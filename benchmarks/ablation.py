@@ -16,6 +16,8 @@ import numpy as np
 from benchmarks.accuracy import CORPORA, counted
 from benchmarks.peers import read_records
 from rootdex.classifier import Settings
+from rootdex.classifier.algorithms import blend
+from rootdex.classifier.features import selection
 from rootdex.classifier.features.terms import count_terms
 from rootdex.classifier.training.corpus import Corpus
 from rootdex.classifier.training.fitting import fit
@@ -24,6 +26,17 @@ from rootdex.classifier.training.holdout import FOLDS, holdout_folds
 # Each sets constants so that a part has no effect, or is as in a stock SVM.
 WITHOUT: dict[str, dict[Any, dict[str, float]]] = {
     "Nothing": {},
+    "Contrast in the term weights": {selection: {"CONTRAST_POWER": 0}},
+    "Title terms": {Settings: {"title_weight": 0}},
+    "Lighter penalties by leaning": {blend: {"LEAST_LEANING": 1e4}},
+    "Lighter penalties by reliance": {blend: {"TYPICAL_RELIANCE": 1.0}},
+    "Doubt of rare terms": {blend: {"PRIOR_ARTICLES": 1}, selection: {"PRIOR_ARTICLES": 1}},
+    "Higher cost of small categories": {blend: {"BALANCE": 0}},
+    "Low cost": {blend: {"COST": 1.0}},
+    "Second and third pass": {blend: {"PASSES": 1}},
+    "Bayes": {blend: {"BAYES_SHARE": 0}},
+    "Light smoothing": {blend: {"SMOOTHING": 0.1}},
+    "Less Bayes in a large archive": {blend: {"SCARCE": 1e12}},
 }
 
 

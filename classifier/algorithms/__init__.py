@@ -45,7 +45,7 @@ _COMPLEMENT_BAYES = Algorithm("bayes", "fit_complement")
 _BALANCED_WINNOW = Algorithm("winnow", "fit_balanced")
 
 ALGORITHMS = {
-    "auto": Algorithm("blend", "fit_blend", title_weight=1.5, sharpens=True),
+    "auto": Algorithm("blend", "fit_blend", title_weight=1.0, sharpens=True),
     "centroid": Algorithm("centroid", "fit_centroid", tf="raw"),
     "nb": _COMPLEMENT_BAYES,
     "nb-complement": _COMPLEMENT_BAYES,

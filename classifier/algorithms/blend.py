@@ -1,4 +1,4 @@
-"""The default: an SVM and both kinds of Naive Bayes, added into one linear model.
+"""The default: an SVM and multinomial Naive Bayes, added into one linear model.
 
 Their mistakes differ. The SVM learns what separates similar categories, and Bayes makes more of
 rare terms, which counts when articles are few or short.
@@ -16,32 +16,26 @@ BALANCE = 0.3
 """How much more a member of a small category costs: 0 is no more, and 1 is in full proportion."""
 PRIOR_ARTICLES = 10.0
 """A term's leaning to a category is believed once it is in about this many articles."""
-LEANING_FLOOR, LEANING_POWER, RELIANCE_POWER, LEAST_TRUST = 0.3, 1.4, 1.2, 0.25
-COMPLEMENT_SHARE, COMPLEMENT_SMOOTHING = 0.55, 0.05
-MULTINOMIAL_SHARE, MULTINOMIAL_SMOOTHING = 0.8, 0.005
-# Bayes has its full share up to this many entries in the matrix, and less as the SVM learns more.
-_SCARCE = 1_000_000
+LEAST_LEANING, TYPICAL_RELIANCE = 0.3, 0.95
+"""What every term gets on top of its own leaning, and the quantile that it gets of reliance."""
+BAYES_SHARE, SMOOTHING = 1.0, 0.005
+SCARCE = 1_000_000
+"""Bayes has its full share up to this many entries in the matrix, and less beyond."""
 _SAMPLE = 1000
 
 
 def fit_blend(features: Features, targets: Mask) -> Linear:
     weights, bias = _fit_focused_svm(features, targets)
-    sample = features[:: max(1, len(targets) // _SAMPLE)]
-    unit = _spread(sample, weights)
-    trust = min(1.0, max(LEAST_TRUST, (_SCARCE / max(features.nnz, 1)) ** 0.75))
     # Bayes is worked out here since importing scikit-learn takes longer than the whole fit.
-    sums = np.maximum(category_sums(features, targets), 0)
-    totals = row_sums(sums)[:, None]
-    found = totals > 0
-    for share, counts, smoothing in (
-        (-COMPLEMENT_SHARE * trust**2, np.maximum(totals - sums, 0), COMPLEMENT_SMOOTHING),
-        (MULTINOMIAL_SHARE * trust, sums, MULTINOMIAL_SMOOTHING),
-    ):
-        counts += smoothing * found
-        counts /= np.maximum(column_sums(counts), smoothing)
-        logs = np.log(counts + ~found)
-        logs *= share * unit / _spread(sample, logs)
-        weights += logs
+    counts = np.maximum(category_sums(features, targets), 0)
+    found = row_sums(counts)[:, None] > 0
+    counts += SMOOTHING * found
+    counts /= np.maximum(column_sums(counts), SMOOTHING)
+    logs = np.log(counts + ~found)
+    sample = features[:: max(1, len(targets) // _SAMPLE)]
+    share = BAYES_SHARE * min(1.0, SCARCE / max(features.nnz, 1))
+    logs *= share * _spread(sample, weights) / _spread(sample, logs)
+    weights += logs
     return Linear(weights, bias)
 
 
@@ -57,8 +51,8 @@ def _fit_focused_svm(features: Features, targets: Mask) -> Linear:
     first = fit_dual(features, targets, prior_variance, costs, passes=1).weights
     reliance = np.sqrt(np.einsum("tc,tc->t", first, first))
     if reliance.any():
-        reliance += np.quantile(reliance[reliance > 0], 0.95)
-        prior_variance *= (reliance**RELIANCE_POWER)[:, None]
+        reliance += np.quantile(reliance[reliance > 0], TYPICAL_RELIANCE)
+        prior_variance *= reliance[:, None]
         # Scaled so that a typical article is as easy to fit as it was before.
         squares = category_sums(features, np.ones((len(targets), 1), np.bool_), power=2)[:, 0]
         typical = (
@@ -76,9 +70,7 @@ def _leanings(frequencies: Floats) -> Floats:
     outside = np.maximum(row_sums(inside)[:, None] - inside, 1e-6)
     inside /= outside
     inside *= np.maximum(1 - usual, 1e-6) / usual
-    leanings: Floats = (
-        np.abs(np.log(inside, out=inside), out=inside) + np.float32(LEANING_FLOOR)
-    ) ** LEANING_POWER
+    leanings: Floats = np.abs(np.log(inside, out=inside), out=inside) + np.float32(LEAST_LEANING)
     leanings /= (row_sums(leanings) / len(usual))[:, None]
     return leanings
 

@@ -15,7 +15,7 @@ from rootdex.classifier.settings import Settings
 
 # A term's spread over the categories is believed once it is in about this many articles.
 PRIOR_ARTICLES = 10.0
-CONTRAST_FLOOR, CONTRAST_POWER, IDF_POWER = 0.02, 0.25, 0.8
+CONTRAST_POWER = 0.2
 
 
 class NoTerms(RootdexError):  # noqa: N818
@@ -40,7 +40,7 @@ def learn_weighting(
 
     weights = _idf(settings.idf or algorithm.idf, np.maximum(df, 1), rows.size)
     if algorithm.sharpens:
-        weights = weights**IDF_POWER * _contrast(by_category)
+        weights = weights * _contrast(by_category)
     weights[len(terms.vocabulary.terms) :] *= title_weight(settings)
     weighting = Weighting(
         settings.tf or algorithm.tf, weights, algorithm.unit_length, settings.top_terms
@@ -85,5 +85,5 @@ def _contrast(by_category: Floats) -> Floats:
     shares = by_category + PRIOR_ARTICLES * usual
     shares /= row_sums(shares)[:, None]
     divergence = np.einsum("tc,tc->t", shares, np.log(shares / usual))
-    contrast: Floats = (np.maximum(divergence, 0) + CONTRAST_FLOOR) ** CONTRAST_POWER
+    contrast: Floats = np.maximum(divergence, 1e-3) ** CONTRAST_POWER
     return contrast

@@ -48,7 +48,7 @@ def scoring_processor(
     taxonomy = taxonomy_of(names)
     params = {
         "version": model.version,
-        "sections": taxonomy.names,
+        "sections": list(map(name_of, taxonomy.names)),
         "parents": taxonomy.parents,
         "lineages": list(map(taxonomy.lineage, places)),
         "prefix": fields.prefix,
