@@ -21,7 +21,7 @@ from rootdex.classifier.training.corpus import Corpus
 from rootdex.classifier.training.near_duplicates import story_numbers
 from rootdex.classifier.training.story_hashes import article_hashes
 
-FEWEST_USES = 3
+FEWEST_USES = 2
 MAX_TAGS = 10_000
 """The commonest are learned."""
 MAX_ARTICLES = 100_000

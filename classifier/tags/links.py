@@ -49,10 +49,14 @@ class LinkLearner:
         """A profile is the terms that set a tag's articles apart most."""
         members = csr_array(targets.T.astype(np.float32))
         width = len(self._idf)
-        size = min(_MAX_LINKS // self._tags, _LONGEST_PROFILE)
+        # A common tag is a wider subject, and has shown more of its terms.
+        shares = np.sqrt(np.diff(members.indptr))
+        sizes = (
+            (_MAX_LINKS * shares / max(shares.sum(), 1)).clip(1, _LONGEST_PROFILE).astype(np.int64)
+        )
         step = max(_CELLS_AT_ONCE // width, 1)
         profiles = [
-            _heaviest(self._excess(members[first : first + step]), first, size)
+            _heaviest(self._excess(members[first : first + step]), first, sizes)
             for first in range(0, self._tags, step)
         ]
         _, slots, levels = map(np.concatenate, zip(*profiles, strict=True))
@@ -107,14 +111,15 @@ def _name_entries(names: list[list[int]], rarity: np.ndarray, kind: int) -> _Ent
     return _Entries(*np.array(entries, np.int64).reshape(-1, 3).T)
 
 
-def _heaviest(sums: Features, first_tag: int, size: int) -> _Entries:
+def _heaviest(sums: Features, first_tag: int, sizes: Numbers) -> _Entries:
     parts = [np.empty((3, 0), np.int64)]
     for row in np.flatnonzero(np.diff(sums.indptr)).tolist():
         own = slice(sums.indptr[row], sums.indptr[row + 1])
         weights, columns = sums.data[own], sums.indices[own]
         # A float's bits sort as it does. With the column beside them there are no ties.
         keys = weights.view(np.int32).astype(np.int64) << 32 | columns
-        best = np.argpartition(-keys, min(size, len(keys)) - 1)[:size]
+        size = min(sizes[first_tag + row], len(keys))
+        best = np.argpartition(-keys, size - 1)[:size]
         levels = np.ceil(weights[best] / weights.max() * MAX_LEVEL).astype(np.int64)
         slots = np.full(len(best), (first_tag + row) * len(KINDS) + evidence.PROFILE)
         parts.append(np.stack([columns[best], slots, levels]))
