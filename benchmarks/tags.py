@@ -3,7 +3,7 @@
 python -m benchmarks.tags DATA_FOLDER [CORPUS...] [--annif PROGRAM]
 A corpus is a folder named like tr-tags, whose train.jsonl.gz and dev.jsonl.gz have `tags`.
 Only the tags that train has five times or more are scored. A peer learns only those, and its
-cut-off is the best one on five folds of train.
+cut-off is the best one on five folds of train. Dev is small, so F1 on the folds is shown too.
 """
 
 import argparse
@@ -90,7 +90,7 @@ def annif(
             f"load-vocab tags tags.tsv --language {language}",
             "train mllm train.tsv --jobs 1",
             "train omikuji train.tsv --jobs 1",
-            "index-file both new.jsonl --limit 100 --output answers.jsonl",
+            "index both new.jsonl --limit 100 --output answers.jsonl",
         ):
             subprocess.run([program, *command.split()], cwd=name, check=True, capture_output=True)
         answers = read_records(Path(name, "answers.jsonl"))
@@ -117,11 +117,30 @@ def table_of(given: Sequence[Sequence[str]], tags: list[str]) -> Mask:
     return np.array([np.isin(keys, list(map(key_of, own))) for own in given])
 
 
-def best_cut(learn: Callable[..., Doubles], texts: list[str], targets: Mask) -> float:
-    scores, folds = np.zeros(targets.shape), np.arange(len(texts)) % FOLDS
-    for held in (folds == fold for fold in range(FOLDS)):
-        rest, own = ([texts[row] for row in np.flatnonzero(side)] for side in (~held, held))
-        scores[held] = learn(rest, targets[~held], own)
+def rootdex(language: str, tags: list[str], known: list[Record], new: list[Record]) -> Mask:
+    given, settings = [each.get("tags", []) for each in known], Settings(language)
+    tagger = train_tagger(counted(language, known), given, settings)
+    assert tagger, "too few tags to learn from"
+    model = Model.of_tags_alone(settings, tagger)
+    return table_of(model.probabilities_of(counted(language, new)).tags, tags)
+
+
+def of_peer(
+    peer: Peer, language: str, tags: list[str], known: list[Record], new: list[Record]
+) -> Doubles:
+    targets = table_of([each.get("tags", []) for each in known], tags)
+    return peer(language, tags, whole_texts(known), targets, whole_texts(new))
+
+
+def out_of_fold(learn: Callable[..., Doubles | Mask], records: list[Record], tags: int) -> Doubles:
+    scores = np.zeros((len(records), tags))
+    for fold in range(FOLDS):
+        rest = [each for row, each in enumerate(records) if row % FOLDS != fold]
+        scores[fold::FOLDS] = learn(rest, records[fold::FOLDS])
+    return scores
+
+
+def best_cut(scores: Doubles, targets: Mask) -> float:
     order = np.argsort(-scores, axis=None)
     f1 = np.cumsum(targets.ravel()[order]) / (np.arange(1, order.size + 1) + targets.sum())
     return float(scores.ravel()[order[f1.argmax()]])
@@ -132,37 +151,31 @@ def cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def show(name: str, truth: Mask, given: Mask, seconds: float) -> None:
-    right = (truth & given).sum()
-    shares = (
-        right / max(given.sum(), 1),
-        right / truth.sum(),
-        2 * right / (given.sum() + truth.sum()),
-    )
-    print(f"{name:26}", *(f"{share:9.1%}" for share in shares), f"{seconds:8.1f}", flush=True)
+def measures(truth: Mask, given: Mask) -> tuple[float, float, float]:
+    right, chosen, wanted = (truth & given).sum(), given.sum(), truth.sum()
+    return right / max(chosen, 1), right / wanted, 2 * right / (chosen + wanted)
 
 
 def compare(folder: Path, peers: dict[str, Peer]) -> None:
     language = folder.name.split("-")[0]
     known, new = (read_records(folder / f"{part}.jsonl.gz") for part in ("train", "dev"))
     tags = scored_tags(known)
-    given, wanted = ([each.get("tags", []) for each in part] for part in (known, new))
-    targets, truth = table_of(given, tags), table_of(wanted, tags)
-    print(f"\n{folder.name}: {len(tags)} tags, which dev has {truth.sum()} times")
-    print(f"{'':26} precision    recall  micro-F1    CPU s")
-
-    start, settings = cpu_seconds(), Settings(language)
-    tagger = train_tagger(counted(language, known), given, settings)
-    assert tagger, "too few tags to learn from"
-    found = Model.of_tags_alone(settings, tagger).probabilities_of(counted(language, new)).tags
-    show("rootdex", truth, table_of(found, tags), cpu_seconds() - start)
-    for name, peer in peers.items():
-        learn, start = partial(peer, language, tags), cpu_seconds()
-        scores = learn(whole_texts(known), targets, whole_texts(new))
-        seconds = cpu_seconds() - start
-        if peer is scikit_learn:
-            show(f"{name}, stock cut-off", truth, scores > 0, seconds)
-        show(name, truth, scores >= best_cut(learn, whole_texts(known), targets), seconds)
+    targets, truth = (table_of([r.get("tags", []) for r in part], tags) for part in (known, new))
+    print(f"\n{folder.name}: {len(tags)} tags, given {targets.sum()} + {truth.sum()} times")
+    print(f"{'':28} precision    recall  micro-F1  on folds    CPU s")
+    methods = {"rootdex": rootdex} | {name: partial(of_peer, peer) for name, peer in peers.items()}
+    for name, method in methods.items():
+        learn, start = partial(method, language, tags), cpu_seconds()
+        scores = learn(known, new)
+        seconds, held = cpu_seconds() - start, out_of_fold(learn, known, len(tags))
+        cuts = {name: 1.0 if method is rootdex else best_cut(held, targets)}
+        if name == "scikit-learn":
+            cuts[f"{name}, stock cut-off"] = 0.0
+        for label, cut in cuts.items():
+            shares = *measures(truth, scores >= cut), measures(targets, held >= cut)[2]
+            print(
+                f"{label:28}", *(f"{each:9.1%}" for each in shares), f"{seconds:8.1f}", flush=True
+            )
 
 
 def main() -> None:

@@ -5,9 +5,10 @@ from hypothesis import given, settings, strategies as st
 
 from rootdex.analysis import WordLists
 from rootdex.analysis.counts import count_words
-from rootdex.classifier import Settings
+from rootdex.classifier import Model, Settings
 from rootdex.classifier.tags import corpus, holdout, training
 from support.languages import IN_LANGUAGE
+from support.news import texts_and_titles
 from support.tagged import FORMS, many_tags, tagged, tagger_of, tagging_model, tags_alone
 
 FILLER = " ".join(f"w{number}" for number in range(0, 200, 10))
@@ -136,3 +137,28 @@ def test_thousands_of_tags_make_a_small_model():
 def test_tags_must_match_the_articles_in_number():
     with pytest.raises(ValueError, match="2 lists of tags were given for 1 articles"):
         training.train_tagger(count_words("tr", ["gol"]), [["a"], ["b"]], Settings("tr"))
+
+
+@pytest.mark.parametrize("language", ["tr", "eu", "es"])
+@settings(max_examples=10)
+@given(seed=st.integers(0, 10**6))
+def test_odd_archives_give_a_tagger_that_can_be_saved_or_none(language, seed):
+    dice = random.Random(seed)
+    words = ["ve", "gol", "Gol'ün", "niño", "nino", "1,8", "x" * 90, "😀", "<b>", "*", "=gol"]
+    names = [*words, "", "a\nb", " ".join("abcdefghijklmn"), "z" * 200, "gol gol", "ve gol"]
+    words += [f"w{number}" for number in range(dice.choice([0, 200]))]
+    titles, texts = dice.choice([(0, 9), (9, 0), (3, 30), (1, 1)])
+    items = [
+        {
+            "title": " ".join(dice.choices(words, k=dice.randint(0, titles))),
+            "text": " ".join(dice.choices(words, k=dice.randint(0, texts))),
+            "tags": dice.choices(names[: 1 + seed % len(names)], k=dice.randrange(4)),
+        }
+        for _ in range(dice.choice([5, 30, 100]))
+    ]
+    lists = WordLists.of(language, stop=["ve"])
+    if tagger := tagger_of(items, language, word_lists=lists):
+        data = Model.of_tags_alone(Settings(language), tagger).to_bytes()
+        found = Model.from_bytes(data).probabilities(*texts_and_titles(items)).tags
+        assert all(len(own) == len(set(own) & set(tagger.names)) for own in found)
+        assert data == tags_alone(items[::-1], language, word_lists=lists).to_bytes()
