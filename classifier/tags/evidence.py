@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rootdex.analysis.runtime.jit import Kernel
+from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.word_table import Ids
 from rootdex.analysis.text.zones import Zone
 from rootdex.classifier.features.arrays import Doubles, Numbers, TermRows
@@ -87,9 +87,13 @@ def candidates(links: Links, articles: Articles) -> Iterator[Candidates]:
     tags, row, size = len(links.divisors), 0, articles.text.size
     room = tags + min(_PAIRS_AT_ONCE, 100 * size)
     run = _weigh_candidates.sized(20 * len(articles.text.columns) + tags)
+    counts, sums = np.zeros(len(links.idf), np.int32), np.zeros((tags, _MET + 1), np.int32)
+    scratch = counts, sums, np.empty(tags, np.int32), np.empty(NEAREST)
     while row < size:
         pairs, signs = np.empty((3, room), np.int32), np.empty((len(SIGNS), room))
-        row, used = run((*articles.title,), (*articles.text,), row, *links, TF, pairs, signs)
+        row, used = run(
+            (*articles.title,), (*articles.text,), row, *links, TF, scratch, pairs, signs
+        )
         yield Candidates(pairs[0, :used], pairs[1, :used], pairs[2, :used], signs[:, :used])
 
 
@@ -98,7 +102,7 @@ _SLOTS = len(KINDS)
 _TITLE_ROOTS, _TITLE_SPELLINGS, _MENTIONS, _MET = range(_SLOTS, _SLOTS + 4)
 
 
-@Kernel
+@BorrowingKernel
 def _weigh_candidates(
     title: tuple[Numbers, NDArray[np.uint32], NDArray[np.uint16]],
     text: tuple[Numbers, NDArray[np.uint32], NDArray[np.uint16]],
@@ -109,13 +113,12 @@ def _weigh_candidates(
     levels: NDArray[np.int8],
     divisors: Ids,
     tf: Ids,
+    scratch: tuple[Ids, Ids, Ids, Doubles],
     pairs: Ids,
     signs: Doubles,
 ) -> tuple[int, int]:
     """From `row` on, while there is room. Gives the next row and the number of pairs."""
-    counts = np.zeros(len(idf), np.int32)
-    sums = np.zeros((len(divisors), _MET + 1), np.int32)
-    met, nearest = np.empty(len(divisors), np.int32), np.empty(NEAREST)
+    counts, sums, met, nearest = scratch
     used = 0
     while row < len(text[0]) - 1 and used + len(divisors) <= pairs.shape[1]:
         for at in range(text[0][row], text[0][row + 1]):
