@@ -11,7 +11,7 @@ from typing import IO
 from uuid import uuid4
 
 import platformdirs
-from xxhash import xxh3_64_digest
+from xxhash import xxh3_64_digest, xxh3_64_hexdigest
 
 from rootdex.analysis.errors import RootdexError
 
@@ -21,6 +21,14 @@ _CHECKSUM = 8
 def cache_folder() -> Path:
     """For files that can always be made again. It may not exist yet."""
     return Path(os.environ.get("ROOTDEX_CACHE") or platformdirs.user_cache_dir("rootdex"))
+
+
+@cache
+def source_hash() -> str:
+    """Of this package's code and word lists, for naming what is made from them."""
+    package = Path(__file__).parents[1]
+    files = sorted([*package.rglob("*.py"), *package.glob("*/data/*.gz")])
+    return xxh3_64_hexdigest(b"".join(map(Path.read_bytes, files)))
 
 
 def read_cached(path: Path) -> bytes | None:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
+from typing import TypeVar, cast
 
 import orjson
 
 from rootdex.analysis.language import Language
+from rootdex.analysis.runtime.files import cache_folder, read_cached, source_hash, write_cached
 from rootdex.analysis.strategies.patterns import ending_pattern, trie_pattern, unlisted_pattern
 from rootdex.analysis.strategies.steps import (
     BASES,
@@ -20,6 +22,8 @@ from rootdex.analysis.strategies.steps import (
 )
 from rootdex.analysis.strategies.strategy import Strategy
 from rootdex.analysis.word_lists import WordLists
+
+Part = TypeVar("Part")
 
 # No word holds this, so it can stand for the root of a word that is to go.
 _DROPPED = "_"
@@ -37,8 +41,8 @@ def lexicon_filters(
 ) -> list[Filter]:
     """From a word to its root. `vocabulary` has the commonest word first."""
     fold = _folding(language, strategy)
+    irregular = _cached(_irregular_roots, language, strategy)
     # Where folding makes two words one, the earlier wins, and so the commonest lead.
-    irregular = language.morphology().irregular_words()
     plain = without_own_letters(language, [*vocabulary[:_PLAINLY_TYPED_WORDS], *irregular])
     words = [
         *vocabulary[:_LEADING_WORDS],
@@ -46,10 +50,15 @@ def lexicon_filters(
         *plain,
         *vocabulary[_LEADING_WORDS:_MAX_WORDS],
     ]
-    roots = strategy.roots(language, words, WordLists())
-    # Of the rare stems, only those that the archive uses.
-    used = frozenset(roots) if language.common_stems else frozenset()
-    fallback = _fallback(language, strategy, used)
+    others = [word for word in dict.fromkeys(words) if word not in irregular]
+    root_of = irregular | dict(
+        zip(others, strategy.roots(language, others, WordLists()), strict=True)
+    )
+    roots = list(map(root_of.__getitem__, words))
+    if language.common_stems:
+        fallback = _fallback(language, strategy, frozenset(roots))
+    else:
+        fallback = _cached(_fallback, language, strategy)
     room = max_bytes - len(orjson.dumps(fallback, option=orjson.OPT_INDENT_2))
     filters = [CUTS[cut].filter(language, number) for cut, number in strategy.early_cuts]
     table = _within(room - _MARKED_WORDS * _RULE_BYTES, zip(fold(words), fold(roots), strict=True))
@@ -99,9 +108,31 @@ def _folding(language: Language, strategy: Strategy) -> Callable[[list[str]], li
     return partial(replace(strategy, cuts=strategy.early_cuts).cut, language)
 
 
+@lru_cache(maxsize=8)
+def _cached(
+    make: Callable[[Language, Strategy], Part], language: Language, strategy: Strategy
+) -> Part:
+    """What no archive has a say in is kept on disk, since it can take longer than all the rest."""
+    path = (
+        cache_folder()
+        / "analyzers"
+        / f"{language.code}-{strategy.name}{make.__name__}-{source_hash()}"
+    )
+    if (data := read_cached(path)) is None:
+        write_cached(path, data := orjson.dumps(make(language, strategy)))
+    return cast(Part, orjson.loads(data))
+
+
+def _irregular_roots(language: Language, strategy: Strategy) -> dict[str, str]:
+    words = language.morphology().irregular_words()
+    return dict(zip(words, strategy.roots(language, words, WordLists()), strict=True))
+
+
 @lru_cache(maxsize=4)
-def _fallback(language: Language, strategy: Strategy, used: frozenset[str]) -> list[Filter]:
-    """For words outside the table."""
+def _fallback(
+    language: Language, strategy: Strategy, used: frozenset[str] = frozenset()
+) -> list[Filter]:
+    """For words outside the table. A rare stem is listed only if its root is among the `used`."""
     morphology, fold = language.morphology(), _folding(language, strategy)
     kept = WORD_CLASSES[strategy.word_classes] if strategy.word_classes else None
     common = language.common_stems

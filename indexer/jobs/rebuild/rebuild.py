@@ -154,7 +154,8 @@ def _create(store: Store, new: Metadata, sizing: Sizing) -> tuple[Store, IndexCo
     """The draft, what fills it, and the pipeline settings that it gets once it is full."""
     old = store.metadata
     store.make_searchable()
-    pages = store.read(_source=[path for path in (old.fields.title, old.fields.text) if path])
+    paths = (old.fields.title, old.fields.text, old.fields.category, old.fields.date)
+    pages = store.read(_source=list(filter(None, paths)))
     articles = (article_of(old, hit) for page in pages for hit in page)
     vocabulary = sample_articles(old.language, articles, store.progress).counts.commonest_words()
     like = store.cluster.request("GET", old.name).get(old.index)
