@@ -24,7 +24,8 @@ from rootdex.indexer.readers.records import (
     Record,
 )
 from rootdex.indexer.readers.shapes import reshaped
-from rootdex.indexer.readers.values import as_categories, as_label, as_text, at_path, json_value
+from rootdex.indexer.readers.values import as_label, as_tags, as_text, at_path, json_value
+from rootdex.indexer.schema.tags import TAGS
 
 _RECORDS_FOR_COLUMNS = 100
 # A file in date order may go twelve days without showing which number is the day.
@@ -123,8 +124,8 @@ class Conversion:
                 article.extra[name] = value
         for role in layout.dates:
             self._set_date(article, role, layout.roles[role], values[role])
-        if self._options.tags_column and "tags" in values:
-            article.extra["tags"] = list(as_categories(values["tags"]))
+        if "tags" in values:
+            self._set_tags(article, values["tags"], has_own=TAGS in fields)
         if self._unexamined:
             self._unexamined -= 1
             self._examine({name: fields[name] for name in layout.others}, layout, text)
@@ -239,6 +240,14 @@ class Conversion:
                 f"It is unclear which column holds the text. {columns.listed(seen)} "
                 "Name it with --text-column."
             )
+
+    def _set_tags(self, article: Article, value: Any, has_own: bool) -> None:
+        """The column is kept under its own name too. One named `tags` stays as it is given."""
+        if self._options.tags_column:
+            article.extra[TAGS] = as_tags(value)
+        elif not has_own:
+            with suppress(BadRecordError):  # a guess is no ground to reject the record
+                article.extra |= {TAGS: tags} if (tags := as_tags(value)) else {}
 
     def _set_date(self, article: Article, role: str, column: str, value: Any) -> None:
         try:

@@ -13,6 +13,7 @@ from typing import Any
 from rootdex.indexer.exact_json import exact_float
 from rootdex.indexer.readers import limits
 from rootdex.indexer.readers.records import TOO_DEEP, BadRecordError
+from rootdex.indexer.schema.tags import TAGS, tags_in
 
 # What databases, pandas and spreadsheets write for no value.
 _NOTHING = {"", "-", "nan", "NaN", "NaT", "null", "NULL", "None", "\\N", "n/a", "N/A", "#N/A"}
@@ -104,6 +105,13 @@ def as_categories(value: Any) -> tuple[str, ...]:
             "Shorten it, or name the right column with --category-column."
         )
     return categories
+
+
+def as_tags(value: Any) -> list[str]:
+    value = _written_list(value.strip()) if isinstance(value, str) else json_value(value)
+    if isinstance(value, list):
+        return list(tags_in({TAGS: [as_label(item, "tags") for item in value]}))
+    return list(tags_in({TAGS: as_label(value, "tags")}))
 
 
 def _written_list(cell: str) -> Any:

@@ -129,3 +129,21 @@ def test_a_record_is_given_or_rejected_and_can_be_stored(sift, read, record):
     assert len(texts) + len(rejections) == 2
     if not rejections:
         assert orjson.dumps(read("a.jsonl", content))
+
+
+@pytest.mark.parametrize(
+    ("column", "named"), [("konular", "konular"), ("Etiketler", None), ("TAGS", None)]
+)
+def test_a_cell_of_tags_is_split_and_its_column_is_kept(read, column, named):
+    many = [f"etiket {letter * 20}" for letter in "abcdefghijkl"]
+    cells = ["seçim, meclis", "; ".join(many), "['a, b', 'c']"]
+    rows = "".join(f'haber {number},"{cell}"\n' for number, cell in enumerate(cells))
+    articles = read("a.csv", f"text,{column}\n{rows}", tags_column=named)
+    assert [each.extra["tags"] for each in articles] == [["seçim", "meclis"], many, ["a, b", "c"]]
+    assert [each.extra[column] for each in articles] == cells
+
+
+def test_a_guessed_column_of_tags_replaces_nothing_and_rejects_nothing(read):
+    records = {"text": "a", "tags": "x, y", "etiketler": "z"}, {"text": "b", "Tags": [{"n": 1}]}
+    articles = read("a.jsonl", lines(*records))
+    assert [each.extra.get("tags") for each in articles] == ["x, y", None]
