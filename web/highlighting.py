@@ -44,7 +44,9 @@ class Highlighted:
         if article and (name := article["predicted_category"] or "") in shares:
             stored = article["confidence"] or shares[name]
             scale = (1 - stored) / (1 - shares[name]) if stored > shares[name] else 1
-            shares = {each: share * scale for each, share in shares.items()} | {name: stored}
+            most = stored if name == found.category else 1
+            shares = {each: min(share * scale, most) for each, share in shares.items()}
+            shares[name] = stored
         return list(shares.items())
 
 

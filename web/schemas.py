@@ -100,8 +100,8 @@ class _Addressed(_Body):
 
 
 class _Article(_Body):
-    text: Text = Field(examples=["Takım maçı son dakikada kazandı."])
-    title: Text = ""
+    text: Text = Field(description=N_("The text."), examples=["Takım maçı son dakikada kazandı."])
+    title: Text = Field("", description=N_("Its title, if it has one."))
 
 
 class ToClassify(_Article, _Addressed):
@@ -114,13 +114,22 @@ class BatchArticle(_Article):
 
 class Batch(_Addressed):
     articles: list[BatchArticle] = Field(
-        max_length=MAX_BATCH, examples=[[{"id": "a1", "text": "Faizler düştü."}]]
+        max_length=MAX_BATCH,
+        description=N_("Each has `text`, and may have `title` and `id`."),
+        examples=[[{"id": "a1", "text": "Faizler düştü."}]],
     )
 
 
 class ToAnalyze(_Addressed):
-    text: str = Field(max_length=MAX_ANALYZED_CHARACTERS, examples=["kitapları"])
-    strategy: str = Field("", max_length=500, examples=["lemma,longest+first4"])
+    text: str = Field(
+        max_length=MAX_ANALYZED_CHARACTERS, description=N_("The text."), examples=["kitapları"]
+    )
+    strategy: str = Field(
+        "",
+        max_length=500,
+        description=N_("Strategies, with commas between them."),
+        examples=["lemma,longest+first4"],
+    )
 
 
 class Named(_Addressed):
@@ -135,7 +144,9 @@ class Named(_Addressed):
 
 
 class Correction(Named):
-    category: Category | Categories = Field(examples=["spor"])
+    category: Category | Categories = Field(
+        description=N_("A name, or a list of names."), examples=["spor"]
+    )
 
 
 class Prediction(BaseModel):

@@ -50,7 +50,7 @@ _ANY_OTHER = N_("%(name)s has a value that cannot be used. Check it and try agai
 
 async def check_parameters(request: Request) -> None:
     """A filter that is passed over would give the wrong articles, and no sign of it."""
-    known = _parameters(request.app, request.scope["path"], request.method)
+    known = _parameters(request.app, request.scope["route"].path, request.method)
     given = request.query_params
     for name in given:
         if name not in known:

@@ -115,6 +115,14 @@ def test_typed_names_are_parted_unless_the_archive_has_them_whole(desk):
     desk.undo_correction("tr-002")
 
 
+def test_a_section_includes_its_sub_sections(desk_client, desk):
+    desk.correct("wire-0", "hava/fırtına")
+    text = desk_client.get("/?category=hava").text
+    assert '<strong id="total">1<' in text
+    assert re.search(r'"depth-1"><a href="[^"]*hava%2Ff[^>]*><bdi lang="tr">fırtına<', text)
+    desk.undo_correction("wire-0")
+
+
 def test_a_model_from_a_closed_list_alone(cluster):
     articles = [replace(each, categories=()) for each in samples()]
     listed = {"categories": ["spor: maç gol takım", "ekonomi: faiz fiyat"], "min_confidence": 0.999}

@@ -13,6 +13,8 @@ from rootdex.web.rendering import page
 PAGE_SIZE = 20
 _SHORT_LIST = 6
 _LONG_LIST = 100
+_CATEGORIES_SHOWN = 12
+_FEW = 3  # more categories are not worth hiding
 _MOST_COLUMNS = 12
 
 router = APIRouter()
@@ -61,9 +63,14 @@ def _found(archive: Archive | Archives, view: View, is_merged: bool) -> dict[str
         longer = archive.search(view.query(size=0, facet_size=_LONG_LIST, **listed))
         counts |= longer["facets"]
         more |= longer["more"]
+    tree = category_tree(dict.fromkeys(view.category, 0) | counts["topic"])
+    # Between sections, since a sub-section shows only its own part of the name.
+    cuts = (at for at in range(_CATEGORIES_SHOWN, len(tree) - _FEW) if not tree[at][1])
+    cut = next(cuts, len(tree))
     return {
         "result": result,
-        "categories": category_tree(dict.fromkeys(view.category, 0) | counts["topic"]),
+        "categories": tree[:cut],
+        "further_categories": tree[cut:],
         "periods": counts.get(dates, []),
         "columns": [(name, counts.get(name, {}), more.get(name, 0)) for name in offered],
         "other_columns": [name for name in likely if name not in offered],

@@ -36,6 +36,7 @@ async function send(editor, { action, body }) {
   // As of now, since this editor's own earlier changes may have moved it on.
   address.searchParams.set("seen", partOf(editor, "outcome").dataset.seen);
   address.searchParams.set("part", editor.dataset.edit);
+  address.searchParams.delete("back");
   let reason = message("silent");
   try {
     const reply = await fetch(address, { method: "POST", body, keepalive: true });

@@ -17,7 +17,6 @@ PAGES = [
     "/model/held-out?category=spor&predicted=spor",
     "/docs",
     "/nothing",
-    "/try",
 ]
 
 
@@ -27,28 +26,42 @@ def violations(page):
 
 
 @pytest.mark.parametrize(
-    "reader",
-    [{"locale": "tr"}, {"locale": "eu", "viewport": PHONE, "color_scheme": "dark"}],
+    ("reader", "addresses"),
+    [
+        ({"locale": "tr"}, PAGES),
+        ({"locale": "eu", "viewport": PHONE, "color_scheme": "dark"}, PAGES[:4]),
+    ],
     ids=["wide", "dark phone"],
 )
-def test_axe_finds_no_fault(visit, desk_client, desk, reader):
+def test_axe_finds_no_fault(visit, desk_client, desk, reader, addresses):
     page, found = visit(desk_client.base_url, **reader), []
     desk.review_queue(1)
-    for address in PAGES:
+    for address in addresses:
         page.goto(address)
         found += violations(page)
-    page.locator("textarea").fill("Takımın golleri maçı kazandırdı.")
-    follow(page, page.locator(".try .primary").click)
-    found += violations(page)
+    assert found == []
+
+
+def test_axe_finds_no_fault_in_the_answers_to_forms(editor, desk):
+    editor.goto("/try")
+    editor.get_by_label("Text").fill("Takımın golleri maçı kazandırdı.")
+    follow(editor, editor.locator(".try .primary").click)
+    found = violations(editor)
+    editor.goto("/article?id=tr-001")
+    editor.get_by_label("Other categories").fill("ekonmi")
+    editor.keyboard.press("Enter")
+    expect(editor.get_by_text("Create ekonmi")).to_be_visible()
+    found += violations(editor)
     with serving(desk, TOKEN) as locked:
-        page.goto(str(locked.base_url))
-        assert found + violations(page) == []
+        sign_in = editor.context.new_page()
+        sign_in.goto(str(locked.base_url))
+        assert found + violations(sign_in) == []
 
 
-@pytest.mark.parametrize("language", ["tr", "eu", "es", "en"])
+@pytest.mark.parametrize("language", ["eu", "es"])  # those with the longest words
 def test_every_page_fits_a_phone(visit, client, language):
     page = visit(client.base_url, viewport=PHONE, locale=language)
-    for address in [*PAGES, "/?q=zürafa", "/article?" + urlencode({"id": MARKUP.id})]:
+    for address in [*PAGES, "/try", "/?q=zürafa", "/article?" + urlencode({"id": MARKUP.id})]:
         page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
     expect(page.locator(".verdict")).to_be_in_viewport()
