@@ -132,9 +132,10 @@ def _from_all(counts: WordCounts, labels: Labels, settings: Settings) -> Model:
     limit = settings.max_unlabelled or MAX_UNLABELLED
     pool, stories = unlabelled_pool(counts, unlabelled, max(len(named), len(listed.hints)), limit)
     strengths = hint_strengths(counts.take(pool), listed, settings) if listed else {}
-    # Without labels of its own, a parent is only the sum of its children.
+    # Without labels or hints of its own, a parent is only the sum of its children.
     for parent in {parent for name in strengths for parent in parents_of(name)} - named:
-        strengths.pop(parent, None)
+        if not listed.hints.get(parent):
+            strengths.pop(parent, None)
     if len(named | set(strengths)) < 2:
         raise TooFewCategories(
             "Too few articles have the categories' names or hint words. Add hints, as in "

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import orjson
 import typer
 
-from rootdex.analysis import describe_languages, language_name
+from rootdex.analysis import RootdexError, describe_languages, language_name
 from rootdex.cli.console import TerminalProgress, show, show_json, tell
 from rootdex.cli.options.common import AsJson, OptionalLanguage, WordListOptions, check_output
 from rootdex.cli.options.input import SOME_REJECTED, InputOptions, Paths
@@ -131,6 +131,8 @@ def explain(
 
     model = Model.load(model_path, warm=False)
     if subject is None and not title:
+        if not model.categories:
+            raise RootdexError(f"{model_path} has tags alone. Give a text to see its tags.")
         _show_leading_terms(model.leading_terms(terms), as_json)
     elif subject is not None and (subject == "-" or os.path.exists(subject)):  # noqa: PTH110
         with source.read([subject], model.settings.language, keep_repeats=True) as articles:
@@ -223,7 +225,8 @@ def _show_explanation(found: "Explanation", as_json: bool, article_id: str | Non
     if found.tags:
         show(f"{heading}Tags: {', '.join(found.tags)}")
     if found.category is None:
-        show(f"{heading}No category: the model knows none of these words.")
+        if not found.tags:
+            show(f"{heading}No category: the model knows none of these words.")
         return
     others = ", ".join(f"{name} {share:.0%}" for name, share in found.runners_up)
     show(f"{heading}{found.category} {found.confidence:.0%}{others and ', then '}{others}")
