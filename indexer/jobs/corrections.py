@@ -148,13 +148,21 @@ def _relabel(
     history, spellings = History(store), ModelRegistry(store).state().spellings
     store.require_writable()  # or a correction that failed would be made by the next refresh
 
+    entered: list[Label] = []
+
     def attempt(ids: list[str]) -> BulkResult:
         hit = read_article(store, article_id)
         if seen not in (None, label_state(shown(store.metadata, hit))):
+            own = _label_in(store, hit)
+            if entered and _topics(spellings, own) == _topics(spellings, entered[-1]):
+                return BulkResult()  # it is this very write, whose reply was lost
+            if entered:  # or the next refresh would put back what lost the race
+                history.add_corrections({article_id: own})
             raise StaleEdit(described(store, hit))
         label = edit(_standing(store, hit, history.corrections(ids)))
         change = _change(store, spellings, hit, label)
         history.add_corrections({article_id: label})
+        entered.append(label)
         return store.write([change], refresh=True)
 
     require_accepted(retry_conflicts([article_id], attempt))

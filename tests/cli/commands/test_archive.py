@@ -92,3 +92,16 @@ def test_analyzer_prints_a_body_that_creates_an_index(rootdex, cluster, index_na
         cluster.request("POST", index_name, "_analyze", body=asked)["tokens"][0]["token"]
         == "öğrenci"
     )
+
+
+def test_a_closed_list_refuses_a_slip_and_an_open_one_names_it(rootdex, index_name, tmp_path):
+    (tmp_path / "list.txt").write_text("spor\nekonomi\nkültür\nsaglik\nteknoloji\n", "utf-8")
+    options = ("-i", index_name, "-l", "tr", "--categories", "list.txt")
+    assert "'sağlık' (did you mean 'saglik'?)" in rootdex("index", SAMPLE, *options, code=3)
+    assert "Did you mean 'ekonomi'" in rootdex(
+        "correct", "tr-001", "ekonmi", "-i", index_name, code=1
+    )
+    (tmp_path / "list.txt").write_text("")
+    rootdex("refresh", "-i", index_name, "--categories", "list.txt", "--force")
+    found = json.loads(rootdex("correct", "tr-001", "ekonmi", "-i", index_name, "--json"))
+    assert found["_new_categories"] == {"ekonmi": "ekonomi"}

@@ -12,6 +12,7 @@ from rootdex.cli.commands import model_files
 from rootdex.cli.options.training import TrainingOptions
 from support.languages import SPANISH
 from support.news import labelled, sample_model, texts_and_titles
+from support.tagged import tagged
 
 
 def run(*arguments):
@@ -133,3 +134,29 @@ def test_explain_takes_a_text_a_file_or_nothing(articles, model):
     assert {name: len(terms) for name, terms in leading.items()} == dict.fromkeys(
         sample_model().categories, 3
     )
+
+
+def test_training_from_a_list_of_categories(articles, tmp_path):
+    listed, output = tmp_path / "list.txt", tmp_path / "m"
+    listed.write_text("spor: maç gol\nekonomi: fiyat\nsaglik: hasta\n")
+    bare = tmp_path / "bare.jsonl"
+    bare.write_text("".join(json.dumps({"text": each["text"]}) + "\n" for each in labelled()))
+    options = ["-l", "tr", "--categories", str(listed), "-o", str(output)]
+    assert "No accuracy is known yet" in run("train", bare, *options)
+    assert Model.load(output).categories == ["ekonomi", "saglik", "spor"]
+
+    refused = CliRunner().invoke(build_app(), ["train", str(articles), *options])
+    assert refused.exit_code == 3
+    assert "'sağlık' (did you mean 'saglik'?)" in refused.stderr
+    assert "--min-confidence" in refused.stdout
+
+
+def test_tags_are_learned_and_given_without_any_category(tmp_path):
+    path, output = tmp_path / "tagged.jsonl", tmp_path / "m"
+    items = [{name: each[name] for name in ("title", "text", "tags")} for each in tagged()]
+    path.write_text("".join(json.dumps(item) + "\n" for item in items))
+    assert "precision" in run("train", path, "-l", "tr", "-o", output)
+    answers = records(run("classify", path, "-m", output))
+    assert {each["predicted_category"] for each in answers} == {None}
+    pairs = zip(answers, items, strict=True)
+    assert sum(set(a["predicted_tags"]) == set(item["tags"]) for a, item in pairs) > len(items) / 2

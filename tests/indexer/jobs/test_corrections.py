@@ -1,6 +1,7 @@
 import pytest
 
-from support.archives import FOOTBALL, edit, put, sample_archive
+from rootdex.indexer import StaleEdit, label_state
+from support.archives import FOOTBALL, before, edit, proxied, put, sample_archive
 
 
 @pytest.fixture
@@ -41,3 +42,17 @@ def test_a_correction_returns_under_its_categorys_new_name(archive, cluster):
     put(cluster, archive.name, "tr-001", {"text": FOOTBALL})
     archive.refresh()
     assert archive.article("tr-001")["category"] == "kent"
+
+
+def test_the_loser_of_a_race_is_told_and_stays_the_loser(archive, cluster, cluster_url):
+    seen = label_state(archive.article("tr-001"))
+    # The other editor's stamp is the earlier, and their write lands just before this one.
+    theirs = {"tr-001": {"category": "yerel", "topic": "yerel", "corrected_at": "2020-01-01"}}
+    rule = before(
+        lambda r: r.path == f"/{archive.name}/_bulk", lambda: edit(cluster, archive.name, theirs)
+    )
+    with proxied(archive.name, cluster_url, rule) as (late, _), pytest.raises(StaleEdit) as stale:
+        late.correct("tr-001", "ekonomi", seen=seen)
+    assert stale.value.article["category"] == "yerel"
+    archive.refresh(force=True)
+    assert archive.article("tr-001")["category"] == "yerel"
