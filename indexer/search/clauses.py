@@ -55,13 +55,13 @@ class Clauses:
             return clauses
         written = f"{text}.{AS_WRITTEN}"
         clauses.append(self._in(written, "match", query=" ".join(words), boost=_AS_WRITTEN_WEIGHT))
-        for forms in filter(None, map(meaning.related_forms, telling[:_CLOSELY_RANKED])):
-            # Forms in one place are scored as one term.
+        for roots in filter(None, map(meaning.related_roots, telling[:_CLOSELY_RANKED])):
+            # Terms in one place are scored as one.
             clauses.append(
                 self._in(
-                    written,
+                    text,
                     "match",
-                    query="|".join(forms),
+                    query="|".join(roots),
                     analyzer=CHOICES_ANALYZER,
                     boost=_RELATED_WEIGHT,
                 )

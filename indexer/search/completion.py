@@ -13,7 +13,8 @@ from rootdex.indexer.search.matching import Matcher
 from rootdex.indexer.search.names import Usage, is_capitalised
 from rootdex.indexer.search.query import Query, any_of
 from rootdex.indexer.search.searchable import Searchable
-from rootdex.indexer.storage.vocabulary import PREFIX_LENGTH, Entry
+from rootdex.indexer.storage.filing import PREFIX_LENGTH
+from rootdex.indexer.storage.vocabulary import Entry
 
 MAX_COMPLETIONS = 50
 # Fewer letters would need hundreds of the vocabulary's buckets.

@@ -7,15 +7,8 @@ from string import ascii_lowercase
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.form_counts import count_forms
 from rootdex.analysis.text.forms import folded, lower_cases
-from rootdex.indexer.storage.vocabulary import (
-    PREFIX_LENGTH,
-    Entries,
-    Entry,
-    StoredVocabulary,
-    bucket_of,
-    filed,
-    parsed,
-)
+from rootdex.indexer.storage.filing import PREFIX_LENGTH, bucket_of, filed
+from rootdex.indexer.storage.vocabulary import Entries, Entry, StoredVocabulary, parsed
 
 
 class Lookup:

@@ -1,8 +1,8 @@
 """A query's words, understood: one set of forms for each, which hits, phrases and marks all use."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from heapq import nlargest
 from itertools import pairwise
 
 from rootdex.analysis.text.forms import Word, as_typed, folded, lower, words_in
@@ -14,7 +14,7 @@ from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.search.syntax import Node, Typed, Words, joined, leaves, members_of, parse
 
 _MOST_COMPOUNDS = 3
-_RELATED_START, _MOST_RELATED = 5, 200
+_RELATED_START, _RELATED_SHARE = 5, 500
 
 
 @dataclass(frozen=True)
@@ -89,14 +89,19 @@ class Meaning:
             each for each in wanted if not self._reader.is_function_word(self.reading(each))
         ] or wanted
 
-    def related_forms(self, typed: Typed) -> list[str]:
-        """For ranking: the word's commonest forms, with those of words derived from its root."""
+    def related_roots(self, typed: Typed) -> list[str]:
+        """For ranking: the word's roots, with those of the words that start as it does."""
         reading = self.reading(typed)
         entries = set(reading.entries)
         if reading.kind != "exact" and len(reading.spelling) >= _RELATED_START:
             entries.update(self.lookup.starting_with(reading.spelling[:_RELATED_START]))
-        commonest = nlargest(_MOST_RELATED, ((each.total, each.form) for each in entries))
-        return list(dict.fromkeys(form for _, form in commonest))
+        counts: Counter[str] = Counter()
+        for entry in entries:
+            for root in entry.roots:
+                counts[root] += entry.total
+        # Each term costs the engine a look-up in every segment, and rare ones move few hits.
+        least = counts.total() / _RELATED_SHARE
+        return sorted(root for root, count in counts.items() if count >= least)
 
     def described(self) -> list[WordReading]:
         return [

@@ -6,7 +6,8 @@ from rootdex.analysis.text.forms import folded, lower, words_in
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.names import Names, Usage, is_capitalised
 from rootdex.indexer.search.readings import Reading
-from rootdex.indexer.storage.vocabulary import PREFIX_LENGTH, Entry
+from rootdex.indexer.storage.filing import PREFIX_LENGTH
+from rootdex.indexer.storage.vocabulary import Entry
 
 _SHORTEST = 3
 _LONG = 8  # from here a word may have two slips
