@@ -42,8 +42,9 @@ class Clauses:
 
     def ranking(self) -> list[Clause]:
         meaning, text = self._meaning, self._fields.text
-        telling = meaning.telling_words()
-        words = list(map(meaning.as_written, telling))
+        wanted = list(map(meaning.ranked, meaning.wanted_words()))
+        telling = [each for each in wanted if not each.is_function_word] or wanted
+        words = [each.as_written for each in telling]
         clauses = [self._in(text, "match", query=" ".join(words))]
         if title := self._fields.title:
             clauses.append(self._in(title, "match", query=" ".join(words), boost=_TITLE_WEIGHT))
@@ -55,7 +56,7 @@ class Clauses:
             return clauses
         written = f"{text}.{AS_WRITTEN}"
         clauses.append(self._in(written, "match", query=" ".join(words), boost=_AS_WRITTEN_WEIGHT))
-        for roots in filter(None, map(meaning.related_roots, telling[:_CLOSELY_RANKED])):
+        for roots in filter(None, (each.related_roots for each in telling[:_CLOSELY_RANKED])):
             # Terms in one place are scored as one.
             clauses.append(
                 self._in(
@@ -66,7 +67,7 @@ class Clauses:
                     boost=_RELATED_WEIGHT,
                 )
             )
-        whole = " ".join(map(meaning.as_written, meaning.wanted_words()))
+        whole = " ".join(each.as_written for each in wanted)
         each = [
             self._in(f"{p}.{AS_WRITTEN}", "match", query=whole, operator="and") for p in self._paths
         ]

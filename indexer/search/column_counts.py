@@ -71,8 +71,7 @@ def listed(
     shown = dict(nsmallest(query.facet_size, counts.items(), key=by_count))
     kept = set()
     for value in (each.strip() for each in chosen if wanted in _searched(each)):
-        key = category_key(value)
-        name = next((each for each in counts if keys_meet(key, _key(each))), value)
+        name = next((each for each in counts if _meet(value, each)), value)
         shown[name] = counts.get(name, 0)
         kept.add(name)
     more = len(counts.keys() - shown.keys())
@@ -89,18 +88,20 @@ def by_count(pair: tuple[str, int]) -> tuple[int, str]:
 
 def merged(counted: Iterable[Mapping[str, int]]) -> tuple[dict[str, int], set[str]]:
     """Each value under its commonest spelling, and those whose sum may count an article twice."""
-    alike: dict[str, Counter[str]] = defaultdict(Counter)
+    alike: dict[str, dict[str, int]] = defaultdict(dict)
     for spelling, count in (pair for each in counted for pair in each.items()):
-        if key := _key(spelling):
-            alike[loose_key(key)][spelling] += count
+        spellings = alike[_loose_key(spelling)]
+        spellings[spelling] = spellings.get(spelling, 0) + count
+    alike.pop("", None)
     counts: dict[str, int] = {}
     doubtful = set()
     for spellings in alike.values():
         if len(spellings) == 1:
-            counts.update((name.strip(), count) for name, count in spellings.items())
+            ((name, count),) = spellings.items()
+            counts[name.strip()] = count
             continue
-        for name in commonest_spellings(spellings).values():
-            counts[name] = sum(n for s, n in spellings.items() if keys_meet(_key(name), _key(s)))
+        for name in commonest_spellings(Counter(spellings)).values():
+            counts[name] = sum(n for s, n in spellings.items() if _meet(name, s))
             doubtful.add(name)
     return counts, doubtful
 
@@ -121,10 +122,18 @@ def _paged(store: Store, place: Indexed, articles: Clause) -> Iterator[dict[str,
         after = {"after": buckets[-1]["key"]}
 
 
-_key = lru_cache(maxsize=2**16)(category_key)
+@lru_cache(maxsize=2**16)
+def _loose_key(spelling: str) -> str:
+    return loose_key(category_key(spelling))
+
+
+def _meet(one: str, other: str) -> bool:
+    return _loose_key(one) == _loose_key(other) and keys_meet(
+        category_key(one), category_key(other)
+    )
 
 
 def _searched(text: str) -> str:
     """Without case or accents."""
-    letters = unicodedata.normalize("NFD", loose_key(_key(text)))
+    letters = unicodedata.normalize("NFD", _loose_key(text))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

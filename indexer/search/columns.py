@@ -7,18 +7,17 @@ right, and later writes are judged by their source.
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from weakref import WeakValueDictionary
 
 from rootdex.indexer.article import Article
 from rootdex.indexer.schema.bookkeeping import bookkeeping_in, fingerprint
 from rootdex.indexer.schema.columns import column_terms
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.search.lookup import Shared
 from rootdex.indexer.search.query import Clause, all_of, any_of, none_of, with_ids
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex
 from rootdex.indexer.storage.store import Hit, Store, written_after
-from rootdex.indexer.storage.vocabulary import Entries
 
 _NOTE = "verified"
 # In the note: how many writes the index had taken, if every one of them was right.
@@ -31,8 +30,8 @@ class RecentWrites:
     def __init__(self, store: Store, checkpoint: int, count: int) -> None:
         self._store, self._checkpoint = store, checkpoint
         self.articles = written_after(checkpoint) if count else None
-        self.buckets: WeakValueDictionary[int, Entries] = WeakValueDictionary()
-        """Those of the vocabulary that were read, since it changes only with the articles."""
+        self.vocabulary = Shared()
+        """It changes only with the articles."""
 
     @cached_property
     def outdated(self) -> list[Article]:

@@ -1,8 +1,11 @@
 """The part of an archive's vocabulary that one search needs, fetched as it is asked for."""
 
-from collections import defaultdict
-from collections.abc import Iterable, MutableMapping, Sequence
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from string import ascii_lowercase
+from threading import Lock
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.form_counts import count_forms
@@ -10,22 +13,49 @@ from rootdex.analysis.text.forms import folded, lower_cases
 from rootdex.indexer.storage.filing import PREFIX_LENGTH, bucket_of, filed
 from rootdex.indexer.storage.vocabulary import Entries, Entry, StoredVocabulary, parsed
 
+Found = TypeVar("Found")
+
+# For all archives together, since a common word's reading holds thousands of forms.
+_MOST_REMEMBERED = 5000
+_remembered: OrderedDict[Hashable, Any] = OrderedDict()
+_remembering = Lock()
+
+
+class Shared:
+    """What searches have learned of a vocabulary, for as long as it does not change."""
+
+    def __init__(self) -> None:
+        self.buckets: WeakValueDictionary[int, Entries] = WeakValueDictionary()
+        self._token = object()
+
+    def remembered(self, key: Hashable, make: Callable[[], Found]) -> Found:
+        key = self._token, key
+        with _remembering:
+            if key in _remembered:
+                _remembered.move_to_end(key)
+                return cast(Found, _remembered[key])
+        found = make()
+        with _remembering:
+            _remembered[key] = found
+            if len(_remembered) > _MOST_REMEMBERED:
+                _remembered.popitem(last=False)
+        return found
+
 
 class Lookup:
     """For one thread. With nothing `stored`, it knows only what it is given to `learn`."""
 
-    def __init__(
-        self,
-        analyzer: Analyzer,
-        stored: StoredVocabulary | None,
-        shared: MutableMapping[int, Entries],
-    ) -> None:
-        """`shared` has the buckets that other searches have read, and gets those read here."""
-        self._shared = shared
+    def __init__(self, analyzer: Analyzer, stored: StoredVocabulary | None, shared: Shared) -> None:
         self.analyzer, self.language = analyzer, analyzer.language
-        self._stored = stored
+        self._stored, self._shared = stored, shared
         self._fetched: dict[int, Entries] = {}
         self._learned: dict[int, list[Entries]] = defaultdict(list)
+        self._spelled: dict[str, list[Entry]] = {}
+
+    def remembered(self, key: Hashable, make: Callable[[], Found]) -> Found:
+        """For what depends on the vocabulary alone, which other searches may have worked out."""
+        is_as_stored = self._stored and not any(self._learned.values())
+        return self._shared.remembered(key, make) if is_as_stored else make()
 
     def fetch(self, words: Iterable[str]) -> None:
         """One request for what would otherwise be one each."""
@@ -38,9 +68,12 @@ class Lookup:
 
     def spelled(self, word: str) -> list[Entry]:
         """The same but for case."""
-        cases = lower_cases(self.language, word)
-        alike = self.spelled_like(word)
-        return [each for each in alike if cases & lower_cases(self.language, each.spelling)]
+        if word not in self._spelled:
+            cases, alike = lower_cases(self.language, word), self.spelled_like(word)
+            self._spelled[word] = [
+                e for e in alike if cases & lower_cases(self.language, e.spelling)
+            ]
+        return list(self._spelled[word])
 
     def with_root(self, root: str) -> list[Entry]:
         buckets = self._buckets([folded(self.language, root)])
@@ -73,6 +106,7 @@ class Lookup:
                 known = [self._fetched.get(number, ()), *self._learned[number]]
                 if new := {row: n for row, n in bucket.items() if not any(row in k for k in known)}:
                     self._learned[number].append(Entries(new))
+                    self._spelled.clear()
                     is_new = True
         return is_new
 
@@ -83,9 +117,9 @@ class Lookup:
 
     def _fetch(self, numbers: set[int]) -> None:
         for number in numbers.difference(self._fetched):
-            if (entries := self._shared.get(number)) is not None:
+            if (entries := self._shared.buckets.get(number)) is not None:
                 self._fetched[number] = entries
         if missing := numbers.difference(self._fetched):
             found = self._stored.read(missing) if self._stored else dict.fromkeys(missing, "{}")
             for number, rows in found.items():
-                self._fetched[number] = self._shared[number] = parsed(rows)
+                self._fetched[number] = self._shared.buckets[number] = parsed(rows)

@@ -11,7 +11,6 @@ from rootdex.indexer.search.meaning import Meaning
 from rootdex.indexer.search.query import EVERYTHING, NOTHING, Clause, Query, all_of, any_of
 from rootdex.indexer.search.readings import Reading
 from rootdex.indexer.search.searchable import Searchable
-from rootdex.indexer.search.suggestions import better_spellings
 from rootdex.indexer.search.syntax import Node, Typed, Words, leaves, members_of
 
 # The nearest articles have as many of the words as the one in this place has.
@@ -84,7 +83,7 @@ class Matcher:
         """With its number of articles. The vocabulary also has the words of deleted ones."""
         meaning = self.meaning
         if self.clauses.by_forms and typed not in meaning.ignored:
-            for spelling in better_spellings(meaning.lookup, typed.text, meaning.reading(typed)):
+            for spelling in meaning.better_spellings(typed):
                 if count := self._count(Typed(spelling)):
                     return count, spelling
         return None

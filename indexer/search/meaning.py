@@ -1,20 +1,24 @@
 """A query's words, understood: one set of forms for each, which hits, phrases and marks all use."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
+from typing import TypeVar
 
-from rootdex.analysis.text.forms import Word, as_typed, folded, lower, words_in
+from rootdex.analysis.text.forms import Word, lower, words_in
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.names import Place
+from rootdex.indexer.search.ranking import Ranked, as_written, related_roots
 from rootdex.indexer.search.readings import Reader, Reading
 from rootdex.indexer.search.results import WordReading
+from rootdex.indexer.search.suggestions import better_spellings
 from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.search.syntax import Node, Typed, Words, joined, leaves, members_of, parse
 
 _MOST_COMPOUNDS = 3
-_RELATED_START, _RELATED_SHARE = 5, 500
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -51,15 +55,7 @@ class Meaning:
     def reading(self, typed: Typed) -> Reading:
         """Of a compound, as a whole."""
         if (found := self._readings.get(typed)) is None:
-            if not (words := self._words(typed)):
-                found = Reading("exact", typed.text, typed.text)
-            elif typed.mode == "exact":
-                found = self._reader.exact(typed.text)
-            elif typed.mode == "prefix":
-                found = self._reader.prefix(typed.text)
-            else:
-                found = self._reader.read(words[-1], typed.mode, self._place(typed))
-            self._readings[typed] = found
+            found = self._readings[typed] = self._remembered(self._read, typed)
         return found
 
     def ways(self, leaf: Words) -> list[Places]:
@@ -81,27 +77,6 @@ class Meaning:
         return sorted(
             {*typed, *self.ignored}, key=lambda word: (not word.span, word.span, word.text)
         )
-
-    def telling_words(self) -> list[Typed]:
-        """For ranking. `nedir` is rare in articles, but says nothing of which is the best."""
-        wanted = self.wanted_words()
-        return [
-            each for each in wanted if not self._reader.is_function_word(self.reading(each))
-        ] or wanted
-
-    def related_roots(self, typed: Typed) -> list[str]:
-        """For ranking: the word's roots, with those of the words that start as it does."""
-        reading = self.reading(typed)
-        entries = set(reading.entries)
-        if reading.kind != "exact" and len(reading.spelling) >= _RELATED_START:
-            entries.update(self.lookup.starting_with(reading.spelling[:_RELATED_START]))
-        counts: Counter[str] = Counter()
-        for entry in entries:
-            for root in entry.roots:
-                counts[root] += entry.total
-        # Each term costs the engine a look-up in every segment, and rare ones move few hits.
-        least = counts.total() / _RELATED_SHARE
-        return sorted(root for root, count in counts.items() if count >= least)
 
     def described(self) -> list[WordReading]:
         return [
@@ -131,13 +106,34 @@ class Meaning:
             text = text[:start] + new + text[end:]
         return text
 
-    def as_written(self, typed: Typed) -> str:
-        """As an article would have it, which for a capital or a missing letter is not as typed."""
-        language, reading = self.lookup.language, self.reading(typed)
-        plain = folded(language, as_typed(typed.text))
-        alike = (each for each in self.lookup.spelled(reading.spelling) if each in reading.entries)
-        same = (each for each in alike if folded(language, as_typed(each.form)) == plain)
-        return max(((each.total, each.form) for each in same), default=(0, typed.text))[1]
+    def ranked(self, typed: Typed) -> Ranked:
+        return self._remembered(self._ranked, typed)
+
+    def better_spellings(self, typed: Typed) -> list[str]:
+        return self._remembered(self._better_spellings, typed)
+
+    def _better_spellings(self, typed: Typed) -> list[str]:
+        return better_spellings(self.lookup, typed.text, self.reading(typed))
+
+    def _ranked(self, typed: Typed) -> Ranked:
+        reading, lookup = self.reading(typed), self.lookup
+        is_idle = self._reader.is_function_word(reading)
+        return Ranked(
+            as_written(lookup, typed.text, reading), related_roots(lookup, reading), is_idle
+        )
+
+    def _remembered(self, work: Callable[[Typed], Found], typed: Typed) -> Found:
+        key = work.__name__, typed.text, typed.mode, self._place(typed)
+        return self.lookup.remembered(key, partial(work, typed))
+
+    def _read(self, typed: Typed) -> Reading:
+        if not (words := self._words(typed)):
+            return Reading("exact", typed.text, typed.text)
+        if typed.mode == "exact":
+            return self._reader.exact(typed.text)
+        if typed.mode == "prefix":
+            return self._reader.prefix(typed.text)
+        return self._reader.read(words[-1], typed.mode, self._place(typed))
 
     def _place(self, typed: Typed) -> Place:
         if len(self.typed) == 1:

@@ -9,7 +9,7 @@ from rootdex.analysis.analyzer import Analyzer
 from rootdex.indexer.schema.mappings import mapped_fields
 from rootdex.indexer.schema.metadata import read_mapping
 from rootdex.indexer.search.columns import RecentWrites, signature, verified_up_to
-from rootdex.indexer.search.lookup import Lookup
+from rootdex.indexer.search.lookup import Lookup, Shared
 from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.storage.notes import read_note
 from rootdex.indexer.storage.side_index import SideIndex
@@ -66,8 +66,8 @@ class Searchable:
     def lookup(self, recent: RecentWrites | None) -> Lookup:
         """With no `recent`, it knows only what it is given to learn."""
         if not (recent and self.by_forms):
-            return Lookup(self.analyzer, None, {})
-        return Lookup(self.analyzer, StoredVocabulary(self.store), recent.buckets)
+            return Lookup(self.analyzer, None, Shared())
+        return Lookup(self.analyzer, StoredVocabulary(self.store), recent.vocabulary)
 
     @cached_property
     def _verified(self) -> int:
