@@ -89,9 +89,9 @@ class ArchiveView:
 
     def matches(self, query: str, title: str, text: str) -> tuple[list[Span], list[Span]]:
         """Where a query matches in a title and in a text that have no markup."""
-        meaning = Matcher(self._searchable(), Query(query)).meaning
-        meaning.lookup.learn([title, text])
-        meaning.update()
+        searchable = self._searchable()
+        meaning = Matcher(searchable, Query(query), searchable.recent_writes).meaning
+        meaning.learn([title, text])
         marker = Marker(meaning)
         return marker.spans(title, is_title=True), marker.spans(text)
 

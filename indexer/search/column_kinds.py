@@ -12,13 +12,21 @@ from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.fields import BOOKKEEPING, as_text, values_at
 from rootdex.indexer.search.any_case import with_key, with_spelling
 from rootdex.indexer.search.columns import RecentWrites, without_text
-from rootdex.indexer.search.query import EVERYTHING, Clause, all_of, any_of, none_of, with_ids
+from rootdex.indexer.search.query import (
+    EVERYTHING,
+    NOTHING,
+    Clause,
+    all_of,
+    any_of,
+    none_of,
+    with_ids,
+)
 from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.storage.store import Hit
 
 TAGS, PREDICTED_TAGS = "tags", "predicted_tags"
 WHERE, VALUES, NAMES = (f"{BOOKKEEPING}.{name}" for name in ("where", "values", "columns"))
-OWN_FIELDS = ("title", "text", "category", "url", "date")
+_OWN_FIELDS = ("title", "text", "category", "url", "date")
 
 # An aggregation gives back the values of these types as they were written.
 _COUNTABLE = ("keyword", "long", "integer", "short", "byte", "boolean")
@@ -79,13 +87,11 @@ class Columns:
             )
         if self._is_listed(name):
             return self._listed(name)
-        is_added = name in (*ANSWER_FIELDS, PREDICTED_TAGS)
+        is_added = name in ANSWER_FIELDS
         return self._field(self._metadata.fields.added(name) if is_added else name)
 
     def _is_listed(self, name: str) -> bool:
-        return not (
-            self._metadata.adopted or name in ("id", *OWN_FIELDS, *ANSWER_FIELDS, PREDICTED_TAGS)
-        )
+        return not (self._metadata.adopted or name in ("id", *_OWN_FIELDS, *ANSWER_FIELDS))
 
     def _listed(self, name: str) -> Column:
         """One that is not mapped, and is found by its terms in the bookkeeping."""
@@ -127,6 +133,8 @@ class Columns:
         stored = Stored({"includes": [path]}, partial(_values_at, path))
         if self._is_unindexed(path):
             return self._unindexed(stored)
+        if not path or (path not in mapped and {*path} & {"*", "^"}):  # the engine's own syntax
+            return Column(lambda _: NOTHING, lambda: NOTHING, [])
         own = mapped.get(path, {})
         subfields = {f"{path}.{name}": each for name, each in own.get("fields", {}).items()}
         exact = (pair for pair in ({path: own} | subfields).items() if _is_countable(pair[1]))
@@ -146,8 +154,9 @@ class Columns:
         filled = within({"exists": {"field": path}})
         if field and not is_nested:
             return Column(equal_to, lambda: filled, [Indexed(field)])
-        is_known = path.partition(".")[0] in mapped
-        return Column(equal_to, lambda: filled, [replace(stored, only=filled)] if is_known else [])
+        if path.partition(".")[0] not in mapped:
+            return Column(equal_to, lambda: NOTHING, [])
+        return Column(equal_to, lambda: filled, [replace(stored, only=filled)])
 
     def _is_unindexed(self, path: str) -> bool:
         """Whether an adopted index's documents may have it, though no query can find it."""

@@ -13,6 +13,7 @@ from rootdex.indexer.schema.bookkeeping import bookkeeping_in, fingerprint
 from rootdex.indexer.schema.columns import column_terms
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.metadata import Metadata
+from rootdex.indexer.schema.roots import SURFACE
 from rootdex.indexer.search.lookup import Shared
 from rootdex.indexer.search.query import Clause, all_of, any_of, none_of, with_ids
 from rootdex.indexer.storage.notes import change_note, read_note
@@ -27,9 +28,8 @@ _ALL_RIGHT = "all right"
 class RecentWrites:
     """Searches share this for as long as `signature` stays the same."""
 
-    def __init__(self, store: Store, checkpoint: int, count: int) -> None:
-        self._store, self._checkpoint = store, checkpoint
-        self.articles = written_after(checkpoint) if count else None
+    def __init__(self, store: Store, articles: Clause | None) -> None:
+        self._store, self.articles = store, articles
         self.vocabulary = Shared()
         """It changes only with the articles."""
 
@@ -39,7 +39,7 @@ class RecentWrites:
         metadata = self._store.metadata
         if metadata.adopted or not self.articles:
             return []
-        recent = _written(self._store, self._checkpoint, without_text(metadata))
+        recent = _read(self._store, self.articles, without_text(metadata))
         return [article for hit, article in recent if not _has_its_terms(hit, article)]
 
     @cached_property
@@ -54,16 +54,20 @@ class RecentWrites:
         return any_of([all_of(clause, none_of(self.ids)), with_ids(right)])
 
 
-def verified_up_to(store: Store) -> int:
-    return int(read_note(SideIndex(store), _NOTE).get(store.metadata.index, -1))
+def unverified(store: Store) -> Clause:
+    """The articles whose bookkeeping or forms may be missing or old."""
+    metadata = store.metadata
+    if metadata.is_current:
+        return written_after(read_note(SideIndex(store), _NOTE).get(metadata.index, -1))
+    # An earlier release kept no note, but what others wrote whole has no roots.
+    return none_of({"exists": {"field": f"{metadata.fields.added('roots')}.{SURFACE}"}})
 
 
-def signature(store: Store, checkpoint: int) -> tuple[int, float]:
-    """The number of articles written since, and a sum that each further write changes."""
-    if not store.metadata.is_current:  # no note is kept for it
+def signature(store: Store, articles: Clause) -> tuple[int, float]:
+    """The number of those articles, and a sum that each further write to them changes."""
+    if store.metadata.adopted and not store.metadata.is_current:  # it has no terms or forms
         return 0, 0
-    aggs = {"writes": {"stats": {"field": "_seq_no"}}}
-    body = {"query": written_after(checkpoint), "size": 0, "aggs": aggs}
+    body = {"query": articles, "size": 0, "aggs": {"writes": {"stats": {"field": "_seq_no"}}}}
     writes = store.ask("_search", body)["aggregations"]["writes"]
     return writes["count"], writes["sum"]
 
@@ -75,12 +79,12 @@ def verify_columns(store: Store, own_writes: int = 0) -> None:
         return
     note = read_note(side, _NOTE)
     note = note if metadata.index in note else {metadata.index: -1, _ALL_RIGHT: 0}
-    checkpoint, writes = store.checkpoint(), _writes_ever(store)
+    _, checkpoint, writes = store.position()
     store.make_searchable()
     wrong = []
-    if not (writes and note.get(_ALL_RIGHT) == writes - own_writes):
+    if not (writes > 0 and note.get(_ALL_RIGHT) == writes - own_writes):
         source = {"excludes": [metadata.fields.added("roots")]}
-        recent = _written(store, note[metadata.index], source)
+        recent = _read(store, written_after(note[metadata.index]), source)
         wrong = [hit["_seq_no"] - 1 for hit, each in recent if not _is_right(metadata, hit, each)]
     verified = {metadata.index: min([checkpoint, *wrong]), _ALL_RIGHT: None if wrong else writes}
     change_note(side, _NOTE, lambda _: verified)
@@ -92,8 +96,8 @@ def without_text(metadata: Metadata) -> Clause:
     return {"excludes": list(filter(None, (fields.title, fields.text, fields.added("roots"))))}
 
 
-def _written(store: Store, checkpoint: int, source: Clause) -> Iterator[tuple[Hit, Article]]:
-    for page in store.read(query=written_after(checkpoint), _source=source):
+def _read(store: Store, articles: Clause, source: Clause) -> Iterator[tuple[Hit, Article]]:
+    for page in store.read(query=articles, _source=source):
         yield from ((hit, article_of(store.metadata, hit)) for hit in page)
 
 
@@ -105,11 +109,3 @@ def _is_right(metadata: Metadata, hit: Hit, article: Article) -> bool:
 def _has_its_terms(hit: Hit, article: Article) -> bool:
     stored = bookkeeping_in(hit["_source"])
     return all(stored.get(key, []) == terms for key, terms in column_terms(article).items())
-
-
-def _writes_ever(store: Store) -> int:
-    stats = store.cluster.request("GET", store.metadata.name, "_stats", "docs", level="shards")
-    shards = stats.get("indices", {}).get(store.metadata.index, {}).get("shards", {}).values()
-    return sum(
-        1 + max(copy.get("seq_no", {}).get("max_seq_no", -1) for copy in each) for each in shards
-    )

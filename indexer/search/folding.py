@@ -15,7 +15,7 @@ from rootdex.indexer.storage.store import Hit, Store
 
 STORY = f"{BOOKKEEPING}.story"
 
-_MOST_REPEATED = 12_000
+_MOST_REPEATED = 60_000  # a reply may have 65,535 buckets
 # A story's copies may lie in several shards, so each shard has to report all of its stories.
 _STORIES_A_SHARD = 100_000
 
@@ -35,31 +35,29 @@ def copies_of(searchable: Searchable, article_id: str) -> Clause:
     return next(map(story_and_copies, searchable.store.find([article_id])), NOTHING)
 
 
-def repeated_aggregation(searchable: Searchable) -> Clause:
-    alone = {"shard_min_doc_count": 2} if searchable.shards == 1 else {}
-    sizes = {"size": _MOST_REPEATED, "shard_size": _STORIES_A_SHARD}
-    return {"counts": {"terms": {"field": STORY, "min_doc_count": 2} | sizes | alone}}
+def repeated_stories(searchable: Searchable, articles: Clause, total: int) -> dict[int, int]:
+    """Each story that several of the `total` articles tell, with their number.
 
-
-def repeated_stories(
-    searchable: Searchable, articles: Clause, aggregated: Clause
-) -> dict[int, int]:
-    """Each story that several of the articles tell, with their number."""
-    total, buckets = aggregated["doc_count"], aggregated["counts"]["buckets"]
-    is_whole = searchable.shards == 1 or total <= _STORIES_A_SHARD
-    if not is_whole or len(buckets) == _MOST_REPEATED:
-        parts = ceil(total / _STORIES_A_SHARD)
-        while (buckets := _in_parts(searchable, articles, parts := parts * 2)) is None:
-            pass
+    It is asked for apart from the hits, so that the engine keeps the answer for the next page.
+    """
+    if total < 2:
+        return {}
+    parts = 1 if searchable.shards == 1 else ceil(1.25 * total / _STORIES_A_SHARD)
+    while (buckets := _in_parts(searchable, articles, parts)) is None:
+        parts *= 4
     return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
 
 
 def _in_parts(searchable: Searchable, articles: Clause, parts: int) -> list[Any] | None:
     """None if a part was too large for one reply."""
-    terms, found = repeated_aggregation(searchable)["counts"]["terms"], []
+    terms: Clause = {"field": STORY, "min_doc_count": 2, "size": _MOST_REPEATED}
+    terms |= (
+        {"shard_min_doc_count": 2} if searchable.shards == 1 else {"shard_size": _STORIES_A_SHARD}
+    )
+    found = []
     for part in range(parts):
-        share = {"terms": terms | {"include": {"partition": part, "num_partitions": parts}}}
-        body = {"query": articles, "size": 0, "aggs": {"counts": share}}
+        share = {"include": {"partition": part, "num_partitions": parts}} if parts > 1 else {}
+        body = {"query": articles, "size": 0, "aggs": {"counts": {"terms": terms | share}}}
         buckets = searchable.store.ask("_search", body)["aggregations"]["counts"]["buckets"]
         if len(buckets) == _MOST_REPEATED:
             return None
@@ -85,7 +83,7 @@ def folded(
     while hits:
         if new := sorted({story for story in map(story_of, hits) if story in repeated} - {*firsts}):
             asked = {
-                "query": body["query"] | {"bool": _narrowed(body["query"]["bool"], new)},
+                "query": {"bool": {"must": body["query"], "filter": {"terms": {STORY: new}}}},
                 "post_filter": chosen,
                 "collapse": {"field": STORY},
                 "sort": sort,
@@ -102,7 +100,3 @@ def folded(
         further = {"search_after": hits[-1]["sort"], "post_filter": all_of(chosen, none_of(passed))}
         hits = ask_page(store, plain | further)["hits"]["hits"]
     return kept[:size]
-
-
-def _narrowed(query: Clause, stories: list[int]) -> Clause:
-    return query | {"filter": [*query["filter"], {"terms": {STORY: stories}}]}

@@ -48,14 +48,15 @@ class Lookup:
     def __init__(self, analyzer: Analyzer, stored: StoredVocabulary | None, shared: Shared) -> None:
         self.analyzer, self.language = analyzer, analyzer.language
         self._stored, self._shared = stored, shared
+        self.is_sharing = stored is not None
+        """To be turned off before it learns anything."""
         self._fetched: dict[int, Entries] = {}
         self._learned: dict[int, list[Entries]] = defaultdict(list)
         self._spelled: dict[str, list[Entry]] = {}
 
     def remembered(self, key: Hashable, make: Callable[[], Found]) -> Found:
         """For what depends on the vocabulary alone, which other searches may have worked out."""
-        is_as_stored = self._stored and not any(self._learned.values())
-        return self._shared.remembered(key, make) if is_as_stored else make()
+        return self._shared.remembered(key, make) if self.is_sharing else make()
 
     def fetch(self, words: Iterable[str]) -> None:
         """One request for what would otherwise be one each."""

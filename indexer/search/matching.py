@@ -33,11 +33,11 @@ class Matcher:
         self,
         searchable: Searchable,
         query: Query,
-        recent_writes: Callable[[], RecentWrites] | None = None,
+        recent_writes: Callable[[], RecentWrites],
     ) -> None:
         store = self._store = searchable.store
         self._searchable, self._query = searchable, query
-        recent = (recent_writes or searchable.recent_writes)() if query.has_words else None
+        recent = recent_writes() if query.has_words else None
         self.meaning = Meaning(query.text, searchable.lookup(recent), searchable.synonyms)
         self.clauses = Clauses(store.metadata, self.meaning, searchable.by_forms)
         if searchable.by_forms and self.meaning.tree and recent and recent.articles:
@@ -112,10 +112,7 @@ class Matcher:
             starts = {
                 folded(lookup.language, w)[:2] for r in readings for w in (r.spelling, r.label)
             }
-            if not (hits and lookup.learn(texts, tuple(starts))):
-                return
-            self.meaning.update()
-            if len(hits) < size:
+            if not (hits and self.meaning.learn(texts, tuple(starts))) or len(hits) < size:
                 return
 
     def _with_other_forms(self, reading: Reading) -> Clause:

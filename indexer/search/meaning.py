@@ -1,6 +1,6 @@
 """A query's words, understood: one set of forms for each, which hits, phrases and marks all use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -37,10 +37,20 @@ class Meaning:
         words = [word for typed in self.typed for word in self._words(typed)]
         roots = (root for each in lookup.analyzer.roots_of(words) for root in each)
         lookup.fetch([*(word.spelling for word in words), *roots])
-        self.update()
+        self._update()
 
-    def update(self) -> None:
-        """Read the words, again after `lookup` has learned more."""
+    def learn(self, texts: Sequence[str], starts: tuple[str, ...] = ("",)) -> bool:
+        """Read the words again if the texts have new forms with such a start, and say whether."""
+        if self.lookup.is_sharing:
+            # It learns only for the buckets that it has, and a shared reading fetched none.
+            self.lookup.is_sharing = False
+            self._update()
+            self.all_readings()
+        if is_new := self.lookup.learn(texts, starts):
+            self._update()
+        return is_new
+
+    def _update(self) -> None:
         self._reader = Reader(self.lookup)
         self._readings: dict[Typed, Reading] = {}
         tree = self._parsed and self._synonyms.expand(self._parsed, self._is_same)

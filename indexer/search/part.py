@@ -11,7 +11,6 @@ from rootdex.indexer.search.facets import FACETS
 from rootdex.indexer.search.folding import (
     ask_page,
     folded,
-    repeated_aggregation,
     repeated_stories,
     story_of,
 )
@@ -22,8 +21,8 @@ from rootdex.indexer.search.results import SearchHit
 from rootdex.indexer.search.selection import Selection
 from rootdex.indexer.storage.store import Hit
 
-# For all of a request's columns. A reply may have 65,535 buckets, with categories and stories.
-_MOST_VALUES = 36_000
+# For all of a request's columns. A reply may have 65,535 buckets, categories too.
+_MOST_VALUES = 48_000
 # Private-use characters mark a match, so that the text is escaped here and not by the engine.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
@@ -68,15 +67,12 @@ class Part:
             name: tally(store, selection.columns[name], selection.articles(name), counted[key])
             for key, name in _columns(query).items()
         }
-        repeated = {}
+        total, repeated = reply["hits"]["total"]["value"], {}
         if query.fold:
-            articles, sort = (
-                selection.articles(),
-                order.from_the_start().request(self._name)["sort"],
-            )
-            repeated = repeated_stories(selection.searchable, articles, counted["stories"])
+            repeated = repeated_stories(selection.searchable, selection.articles(), total)
+            sort = order.from_the_start().request(self._name)["sort"]
             hits = folded(store, body, hits, repeated, sort)
-        return Reply(reply["hits"]["total"]["value"], hits, counted, tallies, repeated)
+        return Reply(total, hits, counted, tallies, repeated)
 
     def shown(self, hit: Hit, repeated: dict[int, int] | None) -> SearchHit:
         metadata = self._store.metadata
@@ -111,9 +107,6 @@ class Part:
         for key, name in columns.items():
             values = value_aggregations(selection.columns[name], _MOST_VALUES // (len(columns) + 1))
             found[key] = {"filter": selection.narrowing(name), "aggs": values}
-        if query.fold:
-            repeated = repeated_aggregation(selection.searchable)
-            found["stories"] = {"filter": selection.narrowing(), "aggs": repeated}
         return found
 
 

@@ -8,8 +8,9 @@ from typing import Any, TypeVar, cast
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.indexer.schema.mappings import mapped_fields
 from rootdex.indexer.schema.metadata import read_mapping
-from rootdex.indexer.search.columns import RecentWrites, signature, verified_up_to
+from rootdex.indexer.search.columns import RecentWrites, signature, unverified
 from rootdex.indexer.search.lookup import Lookup, Shared
+from rootdex.indexer.search.query import Clause
 from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.storage.notes import read_note
 from rootdex.indexer.storage.side_index import SideIndex
@@ -58,10 +59,12 @@ class Searchable:
 
     def recent_writes(self) -> RecentWrites:
         """As they are now, which takes one small request."""
-        store, checkpoint = self.store, self._verified
-        count, total = signature(store, checkpoint)
-        basis = store.metadata.uid, store.metadata.index, checkpoint, count, total
-        return self.memory.get("writes", basis, lambda: RecentWrites(store, checkpoint, count))
+        store, articles = self.store, self._unverified
+        count, total = signature(store, articles)
+        basis = store.metadata.uid, store.metadata.index, articles, count, total
+        return self.memory.get(
+            "writes", basis, lambda: RecentWrites(store, articles if count else None)
+        )
 
     def lookup(self, recent: RecentWrites | None) -> Lookup:
         """With no `recent`, it knows only what it is given to learn."""
@@ -70,8 +73,8 @@ class Searchable:
         return Lookup(self.analyzer, StoredVocabulary(self.store), recent.vocabulary)
 
     @cached_property
-    def _verified(self) -> int:
-        return verified_up_to(self.store)
+    def _unverified(self) -> Clause:
+        return unverified(self.store)
 
     @cached_property
     def shards(self) -> int:

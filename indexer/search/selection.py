@@ -25,6 +25,7 @@ class Selection:
         self.matcher, self.columns = Matcher(searchable, query, recent), Columns(searchable, recent)
         self.missing = 0
         """How many of the words an article may lack."""
+        self._words: dict[int, Clause] = {}
         self._by_facet = facet_filters(self.store.metadata, query, spellings)
         self._always = [copies_of(searchable, query.copies_of)] if query.copies_of else []
         alternatives = defaultdict(list)
@@ -39,7 +40,9 @@ class Selection:
 
     def shared(self) -> list[Clause]:
         """What holds for the hits and for every facet, the words first."""
-        return [self.matcher.clause(self.missing), *self._always]
+        if self.missing not in self._words:
+            self._words[self.missing] = self.matcher.clause(self.missing)
+        return [self._words[self.missing], *self._always]
 
     def narrowing(self, facet: str | None = None) -> Clause:
         """The rest, less a facet's own filter."""

@@ -51,13 +51,15 @@ def _unknown(kind: str, name: str, known: list[str]) -> UnknownName:
 def _has_category(archive: Selection, name: str) -> bool:
     """A section may have only sub-sections, and another client may have brought a new one."""
     store, spellings = archive.store, archive.spellings
-    if spellings.knows(name):
+    listed = store.metadata.closed_list
+    if spellings.knows(name) or (listed and listed.spelled(name)):
         return True
     return store.count(in_categories(store.metadata, spellings, [name]) or NOTHING) > 0
 
 
 def _has_column(archive: Selection, name: str) -> bool:
-    if name in _ALWAYS or archive.store.metadata.fields.added(name) in archive.searchable.mapped:
+    mapped = archive.searchable.mapped.get(name and archive.store.metadata.fields.added(name))
+    if name in _ALWAYS or (mapped and "type" in mapped):
         return True
     return archive.store.count(archive.columns[name].filled()) > 0
 
@@ -65,7 +67,7 @@ def _has_column(archive: Selection, name: str) -> bool:
 def _topics(archive: Selection) -> list[str]:
     body = {"size": 0, "aggs": topic_aggregations(archive.store.metadata)}
     buckets = archive.store.ask("_search", body)["aggregations"]["counts"]["buckets"]
-    return [bucket["key"] for bucket in buckets]
+    return [*(bucket["key"] for bucket in buckets), *archive.store.metadata.closed_list.names]
 
 
 def _columns(archives: Sequence[Selection]) -> list[str]:

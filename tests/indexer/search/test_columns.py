@@ -22,3 +22,13 @@ def test_filters_follow_other_clients_at_once(cluster, index_name, shards):
     archive.index([Article("e", "başka")])
     assert (by("ajans"), by("masa")) == ("bcd", "a")
     assert [archive.search(date_from=y, date_to=y)["total"] for y in ("2024", "2025")] == [1, 2]
+
+
+def test_words_follow_other_clients_though_a_job_ran_since(cluster, index_name):
+    archive = Archive(index_name, cluster)
+    archive.index([Article("a", "kitap"), Article("b", "haber")], "tr")
+    assert archive.search("kitap")["total"] == 1
+    edit(cluster, index_name, {"b": {"text": "kitaplarımızdan"}})
+    assert archive.search("kitap")["total"] == 2
+    archive.index([Article("c", "kitabın")])
+    assert archive.search("kitap")["total"] == 3

@@ -1,5 +1,6 @@
 """Counts are checked against the articles themselves, and against each value's own filter."""
 
+import json
 import random
 from collections import Counter
 from uuid import uuid4
@@ -8,9 +9,11 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from rootdex.classifier import TooFewCategories
+from rootdex.cli.search_results import show_search
 from rootdex.indexer import Archive, Archives, Article, BadQuery, Sizing, category_tree
 from rootdex.indexer.search import column_counts, part
 from support.archives import edit, put
+from support.releases import FORMAT_1, release
 from support.servers import delete_named
 
 # Each spelling, and the value that it is.
@@ -168,7 +171,7 @@ def test_fields_that_the_engine_cannot_count_are_read(cluster, index_name):
 @pytest.mark.parametrize("kind", ["own", "adopted", "both"])
 def test_columns_are_listed_and_unknown_names_get_the_nearest(kinds, kind):
     archive, _ = kinds[kind]
-    assert {each["name"] for each in archive.columns() if each["is_facet"]} >= {
+    assert {each["name"] for each in archive.columns() if each["is_facet"]} == {
         "tags",
         "city",
         "by.name",
@@ -187,10 +190,45 @@ def test_columns_are_listed_and_unknown_names_get_the_nearest(kinds, kind):
 @given(st.text(st.sampled_from('aIı İ.*+?"\\[]()|@#&<>~=/'), min_size=1, max_size=8))
 def test_names_and_values_stay_text(kinds, text):
     archive, _ = kinds["both"]
-    for options in ({"categories": f"x{text}"}, {"where": [("city", f"{text}x")]}):
+    for options in (
+        {"categories": f"x{text}"},
+        {"where": [("city", f"{text}x")]},
+        {"where": [(f"by.^{text}", "Ali")]},
+    ):
         assert archive.search(**options, facets="city", facet_search=text)["total"] == 0
     with pytest.raises(BadQuery, match="Unknown facet"):
         archive.search(facets=f"x{text}")
+
+
+def test_an_archive_of_the_first_release_is_counted_too(cluster, cluster_url, index_name, tmp_path):
+    records = [record | {"category": None} for record in made("c", 20)]
+    (file := tmp_path / "old.jsonl").write_text("\n".join(map(json.dumps, records[:15])))
+    release(FORMAT_1, tmp_path)("index", file, "-l", "tr", "-i", index_name, "--url", cluster_url)
+    for record in records[15:]:
+        put(cluster, index_name, record["id"], record)
+    archive = Archive(index_name, cluster)
+    result = archive.search(facets=["city", "tags"], facet_size=99, fold=True)
+    for column, counts in result["facets"].items():
+        assert counts == Counter(value for each in records for value in values_of(each, column))
+    assert archive.search(where="city=aydın")["total"] == result["facets"]["city"]["Aydın"]
+    assert {"name": "city", "is_facet": True} in archive.columns()
+    assert (result["stories"], archive.complete("dep")) == (20, [])
+    assert archive.related("c0")
+
+
+def test_the_command_shows_the_tree_the_cut_and_the_nearest(kinds, capsys):
+    result = kinds["own"][0].search(categories="ekonmi", facets=["topic", "date"], fold=True)
+    show_search(result)
+    show_search(kinds["own"][0].search(facets=["topic", "city"], facet_size=1, size=0))
+    shown, counts = capsys.readouterr().out, result["facets"]["topic"]
+    assert (
+        "0 stories in 0 articles\nThe archive has no category 'ekonmi'. Did you mean 'ekonomi'?"
+        in shown
+    )
+    assert (
+        f"\n  spor {counts['spor']}\n    spor/futbol {counts['spor/futbol']}\n      spor/" in shown
+    )
+    assert shown.endswith(" | and 2 more\n")
 
 
 def test_sub_sections_follow_their_parent():
