@@ -42,11 +42,10 @@ class Analyzer:
         """What written words are filed under: their terms, or else their own spelling."""
         language = self.language
         keys = in_bulk(lower, language, [word.spelling[len(word.head) :] for word in words])
-        distinct = list(dict.fromkeys(keys))
-        terms = dict(zip(distinct, zip(*self.word_terms(distinct), strict=True), strict=True))
         roots = []
-        for word, key in zip(words, keys, strict=True):
-            found = terms[key]
+        for word, key, found in zip(
+            words, keys, zip(*self.word_terms(keys), strict=True), strict=True
+        ):
             if word.is_coined or word.head or word.is_accented or len(found) > 1 or not found[0]:
                 found = (key,) if word.is_coined else tuple(filter(None, found)) or (key,)
                 accented = self._accented(key, found) if word.is_accented else {}

@@ -10,7 +10,7 @@ from rootdex.analysis.text.alphabet import ascii_table
 
 Filter = dict[str, Any]
 
-_MOST_LEMMAS = 400_000
+_MOST_LEMMAS, _WORDS_AT_ONCE = 400_000, 4000
 _lemmas: dict[Language, dict[str, str]] = {}
 
 
@@ -24,9 +24,12 @@ def _snowball(language: Language, words: Sequence[str]) -> list[str]:
 def _lemma(language: Language, words: Sequence[str]) -> list[str]:
     """Remembers them, since `index` asks for its analyzer, its vocabulary and its root fields."""
     known = _lemmas.setdefault(language, {})
-    if new := [word for word in words if word not in known]:
-        readings = language.morphology().lemmas(new)
-        known.update(zip(new, [each.root for each in readings], strict=True))
+    # In pieces, so that threads which ask at once share the work.
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        piece = dict.fromkeys(words[start : start + _WORDS_AT_ONCE])
+        if new := [word for word in piece if word not in known]:
+            readings = language.morphology().lemmas(new)
+            known.update(zip(new, [each.root for each in readings], strict=True))
     if len(known) > _MOST_LEMMAS:
         _lemmas[language] = {}  # not emptied, since other threads may be reading it
     return list(map(known.__getitem__, words))

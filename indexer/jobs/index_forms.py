@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, starmap
 
 from rootdex.indexer.jobs.admission import Admitted
 from rootdex.indexer.jobs.spool import Spool
@@ -11,7 +10,7 @@ from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from rootdex.indexer.threads import map_ahead
 
 # Each flush rewrites most of the vocabulary. The first is small, to give the cluster work early.
-_FIRST_BATCHES, _BATCHES_A_FLUSH = 8, 40
+_FIRST_BYTES, _BYTES_A_FLUSH = 12_000_000, 100_000_000
 
 
 class FormsAhead:
@@ -19,10 +18,13 @@ class FormsAhead:
 
     def __init__(self, store: Store, spool: Spool[Admitted]) -> None:
         self._planned, self._spool = store.metadata, spool
-        edges = [0, *range(_FIRST_BATCHES, len(spool), _BATCHES_A_FLUSH), len(spool)]
-        self._parts = list(starmap(slice, pairwise(edges)))
+        self._parts = spool.parts(_FIRST_BYTES, _BYTES_A_FLUSH)
         self._background = ThreadPoolExecutor(1)
         self._started = self._background.submit(self._start, store)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self._parts) > 1
 
     def batches(self, store: Store) -> Iterator[Sequence[Admitted]]:
         """Each once the vocabulary has its forms."""

@@ -23,15 +23,17 @@ class Spool(Generic[Item]):
         self._reading = Lock()
         self.size = 0
 
-    def __len__(self) -> int:
-        """In batches."""
-        return len(self._starts)
-
     def add(self, batch: Sequence[Item]) -> None:
         if batch:
             self._starts.append(self._file.tell())
             pickle.dump(batch, self._file)
             self.size += len(batch)
+
+    def parts(self, first_bytes: int, later_bytes: int) -> list[slice]:
+        """For `batches`. There is at least one."""
+        numbers = [max((start - first_bytes) // later_bytes, -1) for start in self._starts]
+        edges = [at for at in range(1, len(numbers)) if numbers[at] != numbers[at - 1]]
+        return list(map(slice, [0, *edges], [*edges, None]))
 
     def batches(self, part: slice = slice(None)) -> Iterator[Sequence[Item]]:
         for start in self._starts[part]:
