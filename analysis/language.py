@@ -39,7 +39,7 @@ class Language:
     load_morphology: Callable[[], Morphology] | None = None
     """Gives the same object each time. A language without one has `surface` and `snowball`."""
     common_stems: int | None = None
-    """How many of the morphology's first stems every index lists. None for all of them."""
+    """How many of the morphology's first stems `lemma` always lists. None for all of them."""
     sure_endings: int = 300
     """How many of its first endings the cluster also cuts from a word with no listed stem."""
     hyphen_endings: frozenset[str] = frozenset()

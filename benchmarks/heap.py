@@ -22,7 +22,12 @@ def live_megabytes(pid: int) -> float:
     command = [Path(psutil.Process(pid).exe()).with_name("jcmd"), str(pid), "GC.class_histogram"]
     subprocess.check_output(command)
     time.sleep(2)  # equal strings are merged after a collection, in the background
-    return int(subprocess.check_output(command).split()[-1]) / 1e6
+    rows = [line.split() for line in subprocess.check_output(command, text=True).splitlines()]
+    # Fillers stand in gaps that the collector did not trouble to close.
+    return (
+        sum(int(row[2]) for row in rows if row[3:] and row[2].isdigit() and "Filler" not in row[3])
+        / 1e6
+    )
 
 
 def main() -> None:

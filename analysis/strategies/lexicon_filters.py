@@ -55,7 +55,7 @@ def lexicon_filters(
         zip(others, strategy.roots(language, others, WordLists()), strict=True)
     )
     roots = list(map(root_of.__getitem__, words))
-    if language.common_stems:
+    if language.common_stems and _is_lean(strategy):
         fallback = _fallback(language, strategy, frozenset(roots))
     else:
         fallback = _cached(_fallback, language, strategy)
@@ -104,6 +104,11 @@ def _within(room: int, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return table
 
 
+def _is_lean(strategy: Strategy) -> bool:
+    """Whether a far smaller regex does as well."""
+    return BASES[strategy.base].prefers_common and not strategy.word_classes
+
+
 def _folding(language: Language, strategy: Strategy) -> Callable[[list[str]], list[str]]:
     return partial(replace(strategy, cuts=strategy.early_cuts).cut, language)
 
@@ -135,7 +140,7 @@ def _fallback(
     """For words outside the table. A rare stem is listed only if its root is among the `used`."""
     morphology, fold = language.morphology(), _folding(language, strategy)
     kept = WORD_CLASSES[strategy.word_classes] if strategy.word_classes else None
-    common = language.common_stems
+    common = language.common_stems if _is_lean(strategy) else None
     stems = {
         stem: reading.root if kept is None or reading.word_class in kept else ""
         for rank, (stem, reading) in enumerate(morphology.stems().items())
@@ -146,7 +151,7 @@ def _fallback(
     leading = folded[:_PLAINLY_TYPED_STEMS]
     plain = zip(without_own_letters(language, leading), leading, strict=True)
     root_of = {typed: root_of[stem] for typed, stem in reversed(list(plain))} | root_of
-    ending = ending_pattern(language)
+    ending = ending_pattern(language, by_start=_is_lean(strategy))
 
     if own_filters := BASES[strategy.base].filters:
         # The base needs no lexicon, so the stems only say which words to drop.

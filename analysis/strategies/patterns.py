@@ -5,20 +5,21 @@ from itertools import groupby
 
 from rootdex.analysis.language import Language
 from rootdex.analysis.strategies.steps import without_own_letters
-from rootdex.analysis.text.alphabet import ascii_table
+from rootdex.analysis.text.alphabet import MAX_WORD_LENGTH, ascii_table
 
 # A group takes thrice the heap of a word, and the matcher clears a slot for it at every token.
 _TRIED_IN_TURN = 32
-# Endings chain without limit, so the start of a long one has to do.
+# Endings chain without limit, so the start of a long one finds more words, in far less heap.
 _ENDING_START = 5
 _SHORTEST_SURE_ENDING, _SHORTEST_UNLISTED_STEM = 3, 5
 
 
-def ending_pattern(language: Language) -> str:
+def ending_pattern(language: Language, by_start: bool) -> str:
     """Any ending or none, with or without the language's own letters."""
     endings = without_own_letters(language, list(language.morphology().endings()))
-    whole = trie_pattern((each for each in endings if len(each) < _ENDING_START), in_turn=1)
-    starts = (each[:_ENDING_START] for each in endings if len(each) >= _ENDING_START)
+    length = _ENDING_START if by_start else MAX_WORD_LENGTH
+    whole = trie_pattern((each for each in endings if len(each) < length), in_turn=1)
+    starts = (each[:length] for each in endings if len(each) >= length)
     either = {ord(to): f"[{to}{chr(own)}]" for own, to in ascii_table(language).items()}
     return f"(?:{trie_pattern(starts, in_turn=1)}.*|{whole})?".translate(either)
 

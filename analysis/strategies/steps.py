@@ -51,6 +51,8 @@ class Base:
     """The root is the word itself."""
     prefers_short: bool = False
     """Of a word's possible stems, the shortest is meant."""
+    prefers_common: bool = False
+    """The likeliest is meant, so rare stems and the exact endings hardly matter."""
     may_empty: bool = False
     """It can leave nothing of a word."""
 
@@ -59,7 +61,7 @@ BASES = {
     "surface": Base(lambda language, words: list(words), lambda language: [], keeps_word=True),
     "longest": Base(_by_length(max)),
     "shortest": Base(_by_length(min), prefers_short=True),
-    "lemma": Base(_lemma),
+    "lemma": Base(_lemma, prefers_common=True),
     "snowball": Base(
         _snowball,
         lambda language: [{"type": "snowball", "language": language.name.title()}],
