@@ -21,7 +21,7 @@ PIECES = [
 
 def occurrences(archive, word):
     store = Store(archive.cluster, read_metadata(archive.cluster, archive.name), Progress())
-    entries = Lookup(store.metadata.analyzer, StoredVocabulary(store)).spelled(word)
+    entries = Lookup(store.metadata.analyzer, StoredVocabulary(store), {}).spelled(word)
     return sum(entry.total for entry in entries)
 
 
