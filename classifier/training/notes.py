@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from rootdex.classifier.categories import parents_of
 from rootdex.classifier.category_list import category_list, describe_names
 from rootdex.classifier.model.model import Model
+from rootdex.classifier.training.training import ENOUGH_LABELS
 
 
 def training_notes(model: Model, labels: Iterable[str]) -> Iterator[str]:
@@ -18,5 +19,6 @@ def training_notes(model: Model, labels: Iterable[str]) -> Iterator[str]:
     if missing := [name for name in listed.hints if name not in learned]:
         yield (
             f"Nothing to learn from for {describe_names(dict.fromkeys(missing))}. "
-            "Label some articles so, or give hint words that unlabelled ones have."
+            f"Label some articles so. Up to {ENOUGH_LABELS:,} labels in all, hint words that "
+            "unlabelled articles have will do."
         )

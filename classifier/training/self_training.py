@@ -61,8 +61,13 @@ class SelfTraining:
         guessed = corpus.stories % np.uint64(2) == 0
         guessed[self._labelled :], guessed[known] = True, False
         evidence = Evidence(targets, guessed, self._scores(targets, known), self._hints)
-        sure, categories = _surest(self._guesser.guess(evidence), np.flatnonzero(guessed))
+        guesses = self._guesser.guess(evidence) * guessed[:, None]
+        sure, categories = _surest(guesses, np.flatnonzero(guessed))
         targets[sure, categories] = True
+        # A category that wins no article gets its likeliest, since a fit needs an example of each.
+        lost = np.flatnonzero(self._hints.any(axis=0) & ~targets.any(axis=0))
+        targets[likeliest := guesses[:, lost].argmax(axis=0), lost] = True
+        sure = np.union1d(sure, likeliest)
         rows = np.sort(np.concatenate([sure, np.repeat(known, LABEL_COPIES)]))
         return fit(self.terms, targets, self._settings, rows)
 

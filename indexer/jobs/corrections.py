@@ -9,7 +9,7 @@ from xxhash import xxh3_64_hexdigest
 from rootdex.analysis.errors import RootdexError
 from rootdex.classifier.categories import nearest, parents_of
 from rootdex.indexer.cluster import Action, BulkResult
-from rootdex.indexer.jobs.edit import BadEdit, checked_category, read_article
+from rootdex.indexer.jobs.edit import BadEdit, checked_category, names_in, read_article
 from rootdex.indexer.jobs.versions import is_later
 from rootdex.indexer.schema.answers import answer_in, label_fields
 from rootdex.indexer.schema.bookkeeping import bookkeeping_in
@@ -71,10 +71,10 @@ def new_categories(store: Store, names: Sequence[str]) -> dict[str, str | None]:
     spellings, listed = ModelRegistry(store).state().spellings, store.metadata.closed_list
     if listed:
         return listed.refusals(spellings.topics(names))
-    known = set(spellings.table().values())
+    known = set(spellings.topics(names_in(store, [store.metadata.fields.added("topic")])))
     known |= {parent for name in known for parent in parents_of(name)}
-    spellings = spellings.widened([sorted(known)])
-    return {name: nearest(name, known) for name in names if not spellings.knows(name)}
+    in_use = Spellings().widened([sorted(known)])
+    return {name: nearest(name, known) for name in names if not in_use.knows(spellings.of(name))}
 
 
 def undo_correction(store: Store, article_id: str, seen: str | None) -> StoredArticle:

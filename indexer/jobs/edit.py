@@ -8,6 +8,7 @@ from rootdex.indexer.cluster import Action
 from rootdex.indexer.jobs.versions import content_id
 from rootdex.indexer.readers.limits import CATEGORY_CHARACTERS
 from rootdex.indexer.schema.documents import article_of
+from rootdex.indexer.search.topics import MAX_CATEGORIES
 from rootdex.indexer.storage.history import History
 from rootdex.indexer.storage.store import (
     Hit,
@@ -49,6 +50,13 @@ def delete(store: Store, ids: Sequence[str]) -> list[str]:
         missing += [each for each in chunk if each not in found]
     store.make_searchable()
     return missing
+
+
+def names_in(store: Store, fields: Sequence[str]) -> set[str]:
+    """The categories that these fields hold now, whoever wrote them."""
+    counted = {field: {"terms": {"field": field, "size": MAX_CATEGORIES}} for field in fields}
+    listed = store.ask("_search", {"size": 0, "aggs": counted})["aggregations"]
+    return {bucket["key"] for found in listed.values() for bucket in found["buckets"]}
 
 
 def checked_category(name: str) -> str:

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rootdex.classifier.categories import category_key, nearest, parents_of
+from rootdex.classifier.categories import CategoryKeys, category_key, nearest, parents_of
 from rootdex.classifier.category_list import CategoryList
 from rootdex.indexer.cluster import BulkResult
 from rootdex.indexer.ingest.pipelines import install_labelling
-from rootdex.indexer.jobs.edit import BadEdit, checked_category
+from rootdex.indexer.jobs.edit import BadEdit, checked_category, names_in
 from rootdex.indexer.jobs.policy import Policy
 from rootdex.indexer.jobs.refresh import relabel
 from rootdex.indexer.jobs.write_back import repair
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.schema.spellings import Spellings
-from rootdex.indexer.search.facets import MAX_CATEGORIES
 from rootdex.indexer.search.query import any_of
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store, address_of, require_accepted
@@ -28,12 +27,7 @@ def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
     holders = [metadata.fields.added(name) for name in ("topic", "predicted_category")]
     # An adopted index's own field belongs to the program that writes it.
     holders += [] if metadata.adopted else [metadata.fields.category]
-    listing = {
-        "size": 0,
-        "aggs": {f: {"terms": {"field": f, "size": MAX_CATEGORIES}} for f in holders},
-    }
-    listed = store.ask("_search", listing)["aggregations"]
-    topics = {bucket["key"] for found in listed.values() for bucket in found["buckets"]}
+    topics = names_in(store, holders)
     rules = _rules(store, registry.state().spellings, topics, old_names, new_name)
 
     def ruled(spellings: Spellings) -> Spellings:
@@ -48,7 +42,8 @@ def rename(store: Store, old_names: Sequence[str], new_name: str) -> int:
     store = Policy(renamed if (renamed := CategoryList(lines).lines)[1:] else ()).stored(store)
     model = registry.model(state.live) if state.live else None
     install_labelling(store, model)
-    outdated = [name for name in topics if spellings.of(name) in set(rules.values()) - {name}]
+    moved = {name: now for name in topics if (now := spellings.of(name)) != name}
+    outdated = [name for name, now in moved.items() if new_name in (now, *parents_of(now))]
     query = any_of([{"terms": {field: outdated}} for field in holders])
     labeller, concerned, result = Labeller.of(store.metadata, state, model), 0, BulkResult()
     with store.progress.task("Renaming", store.count(query)) as advance:
@@ -80,13 +75,13 @@ def _rules(
         known.of(old_names[0])
     ):  # else its entry is renamed
         listed.require([new_name])
-    keys = {category_key(known.of(name)) for name in old_names}
+    old = CategoryKeys(map(category_key, old_names))
     # Sub-sections follow, unless the new name is itself one of them, as in `spor` to `spor/genel`.
     children = {
         name: checked_category(new_name + name[len(parent) :])
         for name in sorted(names)
         for parent in parents_of(name)
-        if category_key(parent) in keys
+        if old.meeting(category_key(parent))
         if category_key(parent) not in map(category_key, parents_of(new_name))
     }
     return dict.fromkeys(old_names, new_name) | children

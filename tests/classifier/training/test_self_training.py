@@ -1,10 +1,12 @@
 import random
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from rootdex.analysis import RootdexError
 from rootdex.analysis.counts import count_words
 from rootdex.classifier import Settings, TooFewCategories, train, training_notes
 from rootdex.classifier.training.review_order import review_order
@@ -84,6 +86,21 @@ def test_names_are_found_by_root_and_without_accents():
     assert "'yokyokyok'" in missing
     with pytest.raises(TooFewCategories, match="Add hints"):
         train(counts, [[]] * len(items), Settings("tr", categories=["yokyok", "yokyokyok"]))
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.text("abc ", max_size=8), st.sampled_from([[], [], ["a"], ["b"]])), max_size=8
+    )
+)
+def test_any_small_archive_gives_a_usable_model_or_a_clear_error(items):
+    counts, labels = count_words("tr", [text for text, _ in items]), [each for _, each in items]
+    with suppress(RootdexError):
+        model = train(counts, labels, Settings("tr", categories=["a", "b", "c: aa ab"]))
+        assert np.isfinite(model.scorer.bias).all()
+        assert np.isfinite(model.probabilities_of(counts).matrix).all()
+        assert len(review_order(counts, model)) == sum(bool(text.split()) for text, _ in items)
 
 
 def test_each_level_says_what_it_would_keep():

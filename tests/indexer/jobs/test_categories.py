@@ -65,7 +65,11 @@ def test_from_a_list_alone_to_editors_labels(cluster, index_name):
     archive.correct(second, "spor")
     archive.refresh(categories=[], force=True)
     assert archive.correct(first, "ekonmi")["_new_categories"] == {"ekonmi": "ekonomi"}
-    assert archive.new_categories(["SPOR", "magazin"]) == {"magazin": None}
+    archive.undo_correction(first)
+    assert archive.new_categories(["SPOR", "magazin", "ekonmi"]) == {
+        "magazin": None,
+        "ekonmi": "ekonomi",
+    }
 
 
 def test_weak_guesses_are_stored_and_kept_out_of_the_facet(cluster, index_name):
@@ -109,6 +113,7 @@ def test_sub_sections_and_merges_agree_in_python_and_in_the_cluster(cluster, ind
     assert [each["category"] for each in cell] == ["spor/a"] * matrix["confusion"][a][b] != []
 
     archive.rename_categories(["spor"], "oyun")
+    archive.rename_categories(["spor"], "spor")  # which only frees the name
     archive.rename_categories(["kültür", "sağlık", "teknoloji"], "yaşam")
     after = assert_pipeline_agrees(archive, cluster, ["topic", "predicted_category"])
     assert set(archive.model_report()["category_sizes"]) == {"ekonomi", "oyun/a", "oyun/b", "yaşam"}
