@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import count, islice
 
 import numpy as np
@@ -28,7 +29,6 @@ class FormCounter:
 
     def __init__(self) -> None:
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._table = WordTable([""])
         self._traits = np.zeros(0, np.uint8)
         self._counts = np.zeros((3, 0), np.int64)
         # For each form of each chunk: the chunk's number, and the form's.
@@ -55,6 +55,10 @@ class FormCounter:
         self._counts[:] = 0
         sums = [np.bincount(forms, each, len(self._numbers)) for each in counts]
         return np.stack(sums, axis=1).astype(np.int64)
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return WordTable([""])
 
     def _numbered(self, text: str) -> Ids:
         for space in _OTHER_SPACES:

@@ -90,14 +90,22 @@ def _flatten(arguments: tuple[Any, ...], kinds: list[object], values: list[Any])
             address = each.ctypes.data
             values += (None, None, each.size, each.itemsize, address, *each.shape, *each.strides)
         elif isinstance(each, tuple):
+            kinds.append(_described(type(each), len(each)))
             _flatten(each, kinds, values)
         else:
             kinds.append(type(each))
             values.append(each.item() if isinstance(each, np.generic) else each)
 
 
+@cache
+def _described(kind: type, length: int) -> str:
+    return str(getattr(kind, "_fields", length))
+
+
 def _c_types(kind: Any) -> list[Any]:
     """An array starts with its two owners, which such a kernel never reads."""
+    if isinstance(kind, str):  # it only describes a tuple
+        return []
     if isinstance(kind, tuple):
         return [_POINTER, _POINTER, _INTEGER, _INTEGER, _POINTER, *[_INTEGER] * 2 * kind[1]]
     return [_SCALARS.get(kind) or np.ctypeslib.as_ctypes_type(kind)]

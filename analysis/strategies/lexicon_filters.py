@@ -118,11 +118,8 @@ def _cached(
     make: Callable[[Language, Strategy], Part], language: Language, strategy: Strategy
 ) -> Part:
     """What no archive has a say in is kept on disk, since it can take longer than all the rest."""
-    path = (
-        cache_folder()
-        / "analyzers"
-        / f"{language.code}-{strategy.name}{make.__name__}-{source_hash()}"
-    )
+    name = f"{language.code}-{strategy.name}{make.__name__}-{source_hash()}"
+    path = cache_folder() / "analyzers" / name
     if (data := read_cached(path)) is None:
         write_cached(path, data := orjson.dumps(make(language, strategy)))
     return cast(Part, orjson.loads(data))
