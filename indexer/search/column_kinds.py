@@ -87,8 +87,12 @@ class Columns:
             )
         if self._is_listed(name):
             return self._listed(name)
-        is_added = name in ANSWER_FIELDS
-        return self._field(self._metadata.fields.added(name) if is_added else name)
+        fields = self._metadata.fields
+        if name in ANSWER_FIELDS:
+            return self._field(fields.added(name))
+        # Hits show an adopted index's fields under the standard names.
+        is_role = name in _OWN_FIELDS and name not in self._searchable.mapped
+        return self._field((is_role and getattr(fields, name)) or name)
 
     def _is_listed(self, name: str) -> bool:
         return not (self._metadata.adopted or name in ("id", *_OWN_FIELDS, *ANSWER_FIELDS))
@@ -135,7 +139,8 @@ class Columns:
             return self._unindexed(stored)
         if not path or (path not in mapped and {*path} & {"*", "^"}):  # the engine's own syntax
             return Column(lambda _: NOTHING, lambda: NOTHING, [])
-        own = mapped.get(path, {})
+        parent, _, last = path.rpartition(".")
+        own = mapped.get(path) or mapped.get(parent, {}).get("fields", {}).get(last, {})
         subfields = {f"{path}.{name}": each for name, each in own.get("fields", {}).items()}
         exact = (pair for pair in ({path: own} | subfields).items() if _is_countable(pair[1]))
         field, kind = next(exact, (None, {}))
@@ -154,7 +159,7 @@ class Columns:
         filled = within({"exists": {"field": path}})
         if field and not is_nested:
             return Column(equal_to, lambda: filled, [Indexed(field)])
-        if path.partition(".")[0] not in mapped:
+        if path.partition(".")[0] not in mapped or "properties" in own:
             return Column(equal_to, lambda: NOTHING, [])
         return Column(equal_to, lambda: filled, [replace(stored, only=filled)])
 

@@ -34,6 +34,7 @@ MAX_FACET_SIZE = 10_000
 EVERYTHING: Clause = {"match_all": {}}
 NOTHING: Clause = {"match_none": {}}
 
+_LONGEST_FACET_NAME = 300  # it goes into a pattern, and the engine limits those
 _IDS_A_QUERY = 10_000  # Elasticsearch refuses more
 _YEAR_OR_MONTH = re.compile(r"([1-9]\d{3})(?:-(0[1-9]|1[0-2]))?", re.ASCII)
 
@@ -102,6 +103,8 @@ class Query:
         )
         if len(self.facets) > MAX_FACETS:
             raise BadQuery(f"A search takes up to {MAX_FACETS} facets. Give fewer.")
+        if any(len(name) > _LONGEST_FACET_NAME for name in self.facets):
+            raise BadQuery(f"A facet's name has up to {_LONGEST_FACET_NAME} characters. Check it.")
         if self.facet_size > MAX_FACET_SIZE:
             raise BadQuery(f"A facet lists up to {MAX_FACET_SIZE:,} values. Ask for fewer.")
         if self.after and self.before:
