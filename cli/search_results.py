@@ -44,9 +44,8 @@ def show_search(result: "SearchResult") -> None:
             counts = {each["from"]: each["count"] for each in counts if each["count"]}
         if name != "topic":
             more = [f"and {n:,} more"] if (n := result["more"].get(name)) else []
-            show(
-                f"{name}: {' | '.join([*map(_counted, counts, counts.values()), *more]) or 'none'}"
-            )
+            values = [*map(_counted, counts, counts.values()), *more]
+            show(f"{name}: {' | '.join(values) or 'none'}")
     show_articles(result["hits"], bool(shares))
 
 

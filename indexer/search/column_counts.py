@@ -31,7 +31,8 @@ def value_aggregations(column: Column, room: int) -> Clause:
         if isinstance(place, Indexed):
             terms: Clause = {"field": place.field, "size": room}
             if place.prefix:
-                terms["include"] = f"{escaped(place.prefix)}.*"
+                # With `.*`, OpenSearch 2.19 fails where the prefix sorts after a shard's last term.
+                terms["include"] = f"{escaped(place.prefix)}.+"
             found[str(number)] = {
                 "filter": place.only or EVERYTHING,
                 "aggs": {"counts": {"terms": terms}},

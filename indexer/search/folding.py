@@ -20,14 +20,15 @@ _MOST_REPEATED = 60_000  # a reply may have 65,535 buckets
 _STORIES_A_SHARD = 100_000
 
 
-def story_of(hit: Hit) -> Any:
-    """None for what another client wrote since the last refresh."""
-    return bookkeeping_in(hit["_source"]).get("story")
+def story_of(hit: Hit) -> int:
+    """0 for what another client wrote since the last refresh."""
+    story = bookkeeping_in(hit["_source"]).get("story")
+    return story if isinstance(story, int) else 0
 
 
 def story_and_copies(hit: Hit) -> Clause:
     story = story_of(hit)
-    copies = [{"term": {STORY: story}}] if isinstance(story, int) else []
+    copies = [{"term": {STORY: story}}] if story else []
     return any_of([with_ids([hit["_id"]]), *copies])
 
 
