@@ -99,7 +99,7 @@ def index_articles(
         answers = None
         is_first_load = not model and (create or not store.count())
         if is_first_load:
-            creation = partial(_create, store, create, forms.is_large) if create else None
+            creation = partial(_create, store, create, forms) if create else None
             store, learned, answers = learn_from_input(
                 store, lambda: (each.article for each in spool), settings, creation
             )
@@ -168,12 +168,13 @@ def _write(
     verify_columns(store, own_writes=report.new)
 
 
-def _create(store: Store, sizing: Sizing, is_large: bool, counts: WordCounts) -> Store:
+def _create(store: Store, sizing: Sizing, forms: FormsAhead, counts: WordCounts) -> Store:
     body = index_body(store.metadata, counts.commonest_words(), sizing)
-    if is_large:  # taking it back makes the node build the analyzer again
+    if forms.is_large:  # taking it back makes the node build the analyzer again
         body["settings"] |= _IDLE_AT_ONCE
     store = create_archive(store, body)
     StoredVocabulary(store).create()
+    forms.begin(store)
     return store
 
 

@@ -1,13 +1,13 @@
 """Files the input's forms ahead of its articles, so that a killed run leaves none unfindable."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
 
 from rootdex.indexer.jobs.admission import Admitted
 from rootdex.indexer.jobs.spool import Spool
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
-from rootdex.indexer.threads import map_ahead
 
 # Each flush rewrites most of the vocabulary. The first is small, to give the cluster work early.
 _FIRST_BYTES, _BYTES_A_FLUSH = 12_000_000, 100_000_000
@@ -21,25 +21,30 @@ class FormsAhead:
         self._parts = spool.parts(_FIRST_BYTES, _BYTES_A_FLUSH)
         self._background = ThreadPoolExecutor(1)
         self._started = self._background.submit(self._start, store)
+        self._begun: Future[StoredVocabulary] | None = None
 
     @property
     def is_large(self) -> bool:
         return len(self._parts) > 1
 
+    def begin(self, store: Store) -> Future[StoredVocabulary]:
+        """Store the first batches' forms, now that the archive is there."""
+        self._begun = self._begun or self._background.submit(self._flush_first, store)
+        return self._begun
+
     def batches(self, store: Store) -> Iterator[Sequence[Admitted]]:
         """Each once the vocabulary has its forms."""
-        vocabulary = self._started.result()
-        if store.metadata.uid != self._planned.uid:  # another run made the archive first
-            vocabulary = self._start(store)
+        vocabulary = self.begin(store).result()
 
-        def learn(part: slice) -> slice:
-            if part.start:
-                self._count(vocabulary, part)
+        def learn(part: slice) -> None:
+            self._count(vocabulary, part)
             vocabulary.flush()
-            return part
 
-        for part in map_ahead(learn, self._parts, threads=1):
+        for part, following in pairwise(self._parts):
+            learned = self._background.submit(learn, following)
             yield from self._spool.batches(part)
+            learned.result()
+        yield from self._spool.batches(self._parts[-1])
 
     def close(self) -> None:
         self._background.shutdown()
@@ -48,6 +53,13 @@ class FormsAhead:
         vocabulary = StoredVocabulary(store)
         self._count(vocabulary, self._parts[0])
         vocabulary.prepare()
+        return vocabulary
+
+    def _flush_first(self, store: Store) -> StoredVocabulary:
+        vocabulary = self._started.result()
+        if store.metadata.uid != self._planned.uid:  # another run made the archive first
+            vocabulary = self._start(store)
+        vocabulary.flush()
         return vocabulary
 
     def _count(self, vocabulary: StoredVocabulary, part: slice) -> None:

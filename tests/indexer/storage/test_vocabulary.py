@@ -3,8 +3,10 @@ from hypothesis import given, strategies as st
 from rootdex.analysis import strip_markup
 from rootdex.analysis.text.forms import FORM
 from rootdex.indexer import Archive, Article, Progress
+from rootdex.indexer.jobs import index_forms
 from rootdex.indexer.schema.metadata import read_metadata
-from rootdex.indexer.search.lookup import Lookup
+from rootdex.indexer.search.lookup import Lookup, Shared
+from rootdex.indexer.storage import vocabulary
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
 from support.site import temporary_archive
@@ -21,7 +23,7 @@ PIECES = [
 
 def occurrences(archive, word):
     store = Store(archive.cluster, read_metadata(archive.cluster, archive.name), Progress())
-    entries = Lookup(store.metadata.analyzer, StoredVocabulary(store), {}).spelled(word)
+    entries = Lookup(store.metadata.analyzer, StoredVocabulary(store), Shared()).spelled(word)
     return sum(entry.total for entry in entries)
 
 
@@ -34,6 +36,17 @@ def test_the_cluster_cuts_the_forms_that_python_does(cluster):
 
     with temporary_archive(cluster, [Article("a", "b")]) as archive:
         check()
+
+
+def test_an_input_that_is_flushed_in_parts_is_counted_once(cluster, index_name, monkeypatch):
+    monkeypatch.setattr(index_forms, "_FIRST_BYTES", 1)
+    monkeypatch.setattr(index_forms, "_BYTES_A_FLUSH", 1)
+    monkeypatch.setattr(vocabulary, "_MOST_CHUNKS", 1500)
+    archive = Archive(index_name, cluster)
+    archive.index([Article(str(number), f"göl {number}") for number in range(2500)], "tr")
+    assert [occurrences(archive, word) for word in ("göl", "7", "1700", "2499")] == [2500, 1, 1, 1]
+    store = Store(cluster, read_metadata(cluster, index_name), Progress())
+    assert not store.settings("index.search.idle.after")
 
 
 def test_each_text_is_counted_once_and_a_rebuild_forgets_the_deleted(cluster, index_name):
