@@ -15,13 +15,11 @@ from rootdex.analysis.form_counts import Counts, FormCounter
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Action, BulkResult
 from rootdex.indexer.storage.conflicts import retry_conflicts
-from rootdex.indexer.storage.filing import BUCKETS, PREFIX_LENGTH, Bucket, Filing, bucket_of, filed
+from rootdex.indexer.storage.filing import BUCKETS, Bucket, Filing
 from rootdex.indexer.storage.notes import change_note, read_note
 from rootdex.indexer.storage.side_index import SideIndex, replacing_action
 from rootdex.indexer.storage.store import Store, require_accepted
 from rootdex.indexer.threads import chunks
-
-__all__ = ["PREFIX_LENGTH", "bucket_of", "filed"]
 
 _LISTING = "vocabularies"
 _BUCKETS_AT_ONCE = 500
