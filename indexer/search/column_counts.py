@@ -1,13 +1,18 @@
 """A column's facet: each value's count is the total that a filter on it would give."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nsmallest
 from typing import Any, NamedTuple
 
-from rootdex.classifier.categories import category_key, commonest_spellings, keys_meet, loose_key
+from rootdex.classifier.categories import (
+    category_key,
+    commonest_spellings,
+    keys_meet,
+    loose_key,
+    without_accents,
+)
 from rootdex.indexer.schema.columns import LONGEST_VALUE
 from rootdex.indexer.search.any_case import escaped
 from rootdex.indexer.search.column_kinds import Column, Indexed, Stored
@@ -135,6 +140,4 @@ def _meet(one: str, other: str) -> bool:
 
 
 def _searched(text: str) -> str:
-    """Without case or accents."""
-    letters = unicodedata.normalize("NFD", _loose_key(text))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return without_accents(_loose_key(text))

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -229,6 +230,18 @@ def test_the_command_shows_the_tree_the_cut_and_the_nearest(kinds, capsys):
         f"\n  spor {counts['spor']}\n    spor/futbol {counts['spor/futbol']}\n      spor/" in shown
     )
     assert shown.endswith(" | and 2 more\n")
+
+
+def test_the_documented_aggregation_runs(kinds, cluster):
+    page = (Path(__file__).parents[3] / "docs" / "search.md").read_text("utf-8")
+    body = page.split("```json")[2].partition("```")[0].replace("author=", "by.name=")
+    archive, _ = kinds["own"]
+    reply = cluster.request("POST", archive.name, "_search", body=body.encode())
+    indexed = (each for each in made("a", 60) if "İzmir" in each["city"])
+    counts = {
+        each["key"]: each["doc_count"] for each in reply["aggregations"]["authors"]["buckets"]
+    }
+    assert counts == Counter(f"by.name={each['by']['name']}" for each in indexed)
 
 
 def test_sub_sections_follow_their_parent():
