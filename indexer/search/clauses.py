@@ -56,13 +56,13 @@ class Clauses:
             return clauses
         written = f"{text}.{AS_WRITTEN}"
         clauses.append(self._in(written, "match", query=" ".join(words), boost=_AS_WRITTEN_WEIGHT))
-        for roots in filter(None, (each.related_roots for each in telling[:_CLOSELY_RANKED])):
+        for related in (each.related for each in telling[:_CLOSELY_RANKED] if each.related.terms):
             # Terms in one place are scored as one.
             clauses.append(
                 self._in(
-                    text,
+                    written if related.are_forms else text,
                     "match",
-                    query="|".join(roots),
+                    query="|".join(related.terms),
                     analyzer=CHOICES_ANALYZER,
                     boost=_RELATED_WEIGHT,
                 )

@@ -9,7 +9,7 @@ from typing import TypeVar
 from rootdex.analysis.text.forms import Word, lower, words_in
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.names import Place
-from rootdex.indexer.search.ranking import Ranked, as_written, related_roots
+from rootdex.indexer.search.ranking import Ranked, as_written, related_terms
 from rootdex.indexer.search.readings import Reader, Reading
 from rootdex.indexer.search.results import WordReading
 from rootdex.indexer.search.suggestions import better_spellings
@@ -129,7 +129,7 @@ class Meaning:
         reading, lookup = self.reading(typed), self.lookup
         is_idle = self._reader.is_function_word(reading)
         return Ranked(
-            as_written(lookup, typed.text, reading), related_roots(lookup, reading), is_idle
+            as_written(lookup, typed.text, reading), related_terms(lookup, reading), is_idle
         )
 
     def _remembered(self, work: Callable[[Typed], Found], typed: Typed) -> Found:

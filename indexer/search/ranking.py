@@ -7,12 +7,20 @@ from rootdex.analysis.text.forms import as_typed, folded
 from rootdex.indexer.search.lookup import Lookup
 from rootdex.indexer.search.readings import Reading
 
-_RELATED_START, _RELATED_SHARE = 5, 500
+_RELATED_START = 5
+# Forms rank a little better than their roots, but each costs the engine a look-up in every segment.
+_MOST_FORMS, _RARE_ROOT = 200, 500
+
+
+class Related(NamedTuple):
+    terms: tuple[str, ...]
+    are_forms: bool
+    """Or else roots."""
 
 
 class Ranked(NamedTuple):
     as_written: str
-    related_roots: tuple[str, ...]
+    related: Related
     is_function_word: bool
     """`nedir` is rare in articles, but says nothing of which is the best."""
 
@@ -25,15 +33,16 @@ def as_written(lookup: Lookup, typed: str, reading: Reading) -> str:
     return max(((each.total, each.form) for each in same), default=(0, typed))[1]
 
 
-def related_roots(lookup: Lookup, reading: Reading) -> tuple[str, ...]:
-    """The word's roots, with those of the words that start as it does."""
+def related_terms(lookup: Lookup, reading: Reading) -> Related:
+    """The word's own, with those of the words that start as it does."""
     entries = set(reading.entries)
     if reading.kind != "exact" and len(reading.spelling) >= _RELATED_START:
         entries.update(lookup.starting_with(reading.spelling[:_RELATED_START]))
+    if len(forms := {entry.form for entry in entries}) <= _MOST_FORMS:
+        return Related(tuple(sorted(forms)), True)
     counts: Counter[str] = Counter()
     for entry in entries:
         for root in entry.roots:
             counts[root] += entry.total
-    # Each term costs the engine a look-up in every segment, and rare ones move few hits.
-    least = counts.total() / _RELATED_SHARE
-    return tuple(sorted(root for root, count in counts.items() if count >= least))
+    least = counts.total() / _RARE_ROOT
+    return Related(tuple(sorted(root for root, n in counts.items() if n >= least)), False)
