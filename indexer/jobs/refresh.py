@@ -21,6 +21,7 @@ from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search.columns import verify_columns
 from rootdex.indexer.storage.model_registry import ModelRegistry, State, Version
 from rootdex.indexer.storage.store import Store
+from rootdex.indexer.storage.vocabulary import StoredVocabulary
 
 
 def training_settings(metadata: Metadata, state: State, changes: dict[str, Any]) -> Settings:
@@ -129,6 +130,7 @@ def _apply_live_model(
         # Another job ended meanwhile, and these writes may have overtaken its own.
         return relabel(replace(store, metadata=metadata))
     verify_columns(store)
+    StoredVocabulary(store).delete_others(store)  # the one that a rebuild kept for readers
     summary = _summary(changes, state.live)
     own_writes = changes.result.written + late
     settle(store, start.position, own_writes, state, summary if is_learned else None)

@@ -129,10 +129,10 @@ class StoredVocabulary:
         for chunk in chunks(list(buckets), _BUCKETS_AT_ONCE):
             require_accepted(retry_conflicts(chunk, attempt))
 
-    def delete_others(self, store: Store) -> None:
+    def delete_others(self, store: Store, keep: str | None = None) -> None:
         """Those of indexes that are gone."""
         for index in read_note(self._side, _LISTING):
-            if not store.cluster.exists(index):
+            if index != keep and not store.cluster.exists(index):
                 ids = map(StoredVocabulary(store, index)._id, range(BUCKETS))
                 self._side.write(Action("delete", each) for each in ids)
                 change_note(self._side, _LISTING, partial(_without, index))

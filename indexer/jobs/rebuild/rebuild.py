@@ -92,7 +92,8 @@ def rebuild(
     if old.strategy:
         time.sleep(_GRACE_SECONDS)
         delete_discarded(store)
-    StoredVocabulary(store).delete_others(store)
+    # A search that has yet to notice the swap reads the old one, and would find nothing without it.
+    StoredVocabulary(store).delete_others(store, keep=old.index)
     reconcile_corrections(store)  # format 1 kept them only in the articles
     verify_columns(store)
     retrained = None

@@ -24,7 +24,15 @@ TEXT, KEYWORD = {"type": "text"}, {"type": "keyword"}
 FLAT = {"head": TEXT, "body": TEXT, "section": KEYWORD}
 PATHS = {"title": "head", "text": "body", "category": "section"}
 INSIDE = {role: f"story.{path}" for role, path in PATHS.items()}
-ADDED = {"predicted_category", "confidence", "model_version", "other_language", "topic", "rootdex"}
+ADDED = {
+    "predicted_category",
+    "confidence",
+    "model_version",
+    "other_language",
+    "predicted_tags",
+    "topic",
+    "rootdex",
+}
 SHAPES = {
     "flat": (FLAT, PATHS, lambda flat: flat),
     "object": ({"story": {"properties": FLAT}}, INSIDE, lambda flat: {"story": flat}),

@@ -66,7 +66,7 @@ def test_a_broken_read_resumes_or_fails_and_never_trains_on_a_part(
     with proxied(archive.name, cluster_url, patience=1) as (flaky, proxy):
         for fault in (expired, Edit(lose_a_shard)):
             proxy.rule = once(fault, "/scroll", skip=1, method="POST")
-            report = flaky.refresh()
+            report = flaky.refresh(force=True, dry_run=True)
             assert (report.outcome, report.articles) == ("unchanged", 110)
         assert any(b"search_after" in request.body for request in proxy.requests)
         proxy.rule = lambda request: Edit(lose_a_shard) if ending("_search")(request) else None

@@ -38,7 +38,7 @@ def test_term_vectors_give_the_analyzers_counts(cluster, index_name, language, s
             pulled = by_word(found.counts, getattr(found.counts, zone), rows[article.id])
             assert pulled == by_word(direct, getattr(direct, zone), row)
     from_files = train(direct, [a.categories for a in articles], Settings(language))
-    assert Archive(index_name, cluster).refresh().model_version == from_files.version
+    assert Archive(index_name, cluster).refresh(force=True).model_version == from_files.version
 
 
 def test_each_article_is_written_once_with_its_prediction(cluster_url, index_name):

@@ -57,7 +57,7 @@ def test_everything_lasts_through_reads_a_killed_upgrade_and_a_whole_one(
     articles, models = by_id(archive), archive.models()
     hits = archive.search("ogrenciler", size=100)["hits"]
     assert hits and all("<mark>" in str(hit["highlights"]) for hit in hits)
-    assert archive.refresh(dry_run=True).outcome == "unchanged"
+    assert archive.refresh(dry_run=True).moved == 0
     assert archive.analyze("kitabı")[0].terms["lemma+ascii"] == "kitap"
     assert stored_meta(cluster, index_name)["format"] == 1
 
@@ -66,7 +66,7 @@ def test_everything_lasts_through_reads_a_killed_upgrade_and_a_whole_one(
         Archive(index_name, dying).refresh()
     assert by_id(archive) == articles
 
-    assert archive.refresh().outcome == "unchanged"
+    archive.index([])  # which upgrades the index, and leaves the model alone
     assert stored_meta(cluster, index_name)["format"] == FORMAT
     assert read_metadata(cluster, index_name).is_current
     assert len(indexes_of(cluster, index_name)) == 1
@@ -76,6 +76,8 @@ def test_everything_lasts_through_reads_a_killed_upgrade_and_a_whole_one(
     assert Model.load(tmp_path / "old.model").version == archive.model().version
     assert put(cluster, index_name, "theirs", {"text": FOOTBALL})["topic"] == "Sporlar"
     assert archive.undo_correction(FIRST)["corrected_at"] is None
+    assert archive.refresh().outcome == "published"
+    assert archive.roll_back().model_version == models[0]["version"]
     assert archive.roll_back().model_version == models[1]["version"]
     assert_labelled(archive)
 
@@ -104,7 +106,7 @@ def test_an_adopted_index_is_left_in_place(old, cluster, index_name):
         )
     old("adopt", "--language", "tr")
     archive = Archive(index_name, cluster)
-    assert archive.refresh().outcome == "unchanged"
+    assert archive.refresh().outcome == "published"
     assert indexes_of(cluster, index_name) == [index_name]
     assert_labelled(archive)
 

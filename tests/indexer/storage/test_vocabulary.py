@@ -1,7 +1,9 @@
+import pytest
 from hypothesis import given, strategies as st
 
 from rootdex.analysis import strip_markup
 from rootdex.analysis.text.forms import FORM
+from rootdex.classifier import TooFewCategories
 from rootdex.indexer import Archive, Article, Progress
 from rootdex.indexer.jobs import index_forms
 from rootdex.indexer.schema.metadata import read_metadata
@@ -57,6 +59,8 @@ def test_each_text_is_counted_once_and_a_rebuild_forgets_the_deleted(cluster, in
     archive.delete(["a"])
     archive.rebuild()
     assert occurrences(archive, "göl") == 1
+    with pytest.raises(TooFewCategories):
+        archive.refresh()
     side = f"{index_name}.rootdex-models"
     cluster.request("POST", side, "_refresh")
     ids = [hit["_id"] for hit in cluster.request("GET", side, "_search")["hits"]["hits"]]

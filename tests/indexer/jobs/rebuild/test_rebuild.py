@@ -259,3 +259,12 @@ def test_a_read_ends_when_its_thread_is_killed(archive, cluster_url):
     dying = Dying(cluster_url, lambda _, path: path.endswith("/_search"))
     with pytest.raises(Killed):
         list(Archive(archive.name, dying).export())
+
+
+def test_a_reader_that_has_not_noticed_the_swap_still_finds_words(archive, cluster, monkeypatch):
+    monkeypatch.setattr("rootdex.indexer.archive_view._RECHECK_SECONDS", 3600)
+    reader = Archive(archive.name, cluster)
+    expected = archive.search("enflasyon")["total"]
+    assert reader.search("maç")["total"]
+    archive.rebuild()
+    assert reader.search("enflasyon")["total"] == expected > 0
