@@ -45,6 +45,7 @@ LANGUAGE = Language(
     other_names=("spa", "espanol", "castellano", "gaztelania", "gaztelera", "erdara"),
     search_strategy="lemma",
     model_strategy="surface,snowball",
+    analysis_version=2,
     sure_endings=0,  # names end as verbs do: Maldonado
     load_morphology=_morphology,
     question_words=QUESTION_WORDS,

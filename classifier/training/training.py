@@ -105,10 +105,8 @@ def _may_use_unlabelled(labels: Labels, settings: Settings) -> bool:
     labelled, limit = sum(map(bool, labels)), settings.max_unlabelled
     if limit == 0 or labelled == len(labels) or labelled > ENOUGH_LABELS:
         return False
-    listed, named = (
-        category_list(settings.categories),
-        {n for each in labels for n in as_names(each)},
-    )
+    listed = category_list(settings.categories)
+    named = {name for each in labels for name in as_names(each)}
     if listed.hints.keys() - named - {parent for name in named for parent in parents_of(name)}:
         return True  # only its hints can teach that category
     is_wanted = limit is not None or settings.classifier == "auto"

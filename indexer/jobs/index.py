@@ -30,7 +30,7 @@ from rootdex.indexer.schema.documents import source_of
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import NoSuchArchive, read_metadata
-from rootdex.indexer.search.columns import verify_columns
+from rootdex.indexer.search.recent_writes import verify_writes
 from rootdex.indexer.storage.history import History
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
@@ -165,7 +165,7 @@ def _write(
         searchable.result()
     if has_corrections:
         reconcile_corrections(store)
-    verify_columns(store, own_writes=report.new)
+    verify_writes(store, own_writes=report.new)
 
 
 def _create(store: Store, sizing: Sizing, forms: FormsAhead, counts: WordCounts) -> Store:

@@ -18,7 +18,7 @@ from rootdex.indexer.sampling import Sample
 from rootdex.indexer.schema.labelling import Labeller
 from rootdex.indexer.schema.metadata import Metadata, read_metadata
 from rootdex.indexer.schema.spellings import Spellings
-from rootdex.indexer.search.columns import verify_columns
+from rootdex.indexer.search.recent_writes import verify_writes
 from rootdex.indexer.storage.model_registry import ModelRegistry, State, Version
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
@@ -129,7 +129,7 @@ def _apply_live_model(
     if _rules(metadata, latest) != _rules(store.metadata, state):
         # Another job ended meanwhile, and these writes may have overtaken its own.
         return relabel(replace(store, metadata=metadata))
-    verify_columns(store)
+    verify_writes(store)
     StoredVocabulary(store).delete_others(store)  # the one that a rebuild kept for readers
     summary = _summary(changes, state.live)
     own_writes = changes.result.written + late

@@ -22,7 +22,7 @@ from rootdex.indexer.sampling import sample_articles
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import Metadata, create_side_index
-from rootdex.indexer.search.columns import verify_columns
+from rootdex.indexer.search.recent_writes import verify_writes
 from rootdex.indexer.storage.history import History
 from rootdex.indexer.storage.store import Hit, Store, exact_hit
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
@@ -62,7 +62,7 @@ def restore(cluster: Cluster, name: str, progress: Progress, path: Path, sizing:
     store = attach_pipelines(store)
     StoredVocabulary(store).delete_others(store)
     reconcile_corrections(store)
-    verify_columns(store, own_writes=size)
+    verify_writes(store, own_writes=size)
     return size
 
 

@@ -11,7 +11,6 @@ from rootdex.indexer.schema.columns import LONGEST_VALUE, column_values, filter_
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.fields import BOOKKEEPING, as_text, values_at
 from rootdex.indexer.search.any_case import with_key, with_spelling
-from rootdex.indexer.search.columns import RecentWrites, without_text
 from rootdex.indexer.search.query import (
     EVERYTHING,
     NOTHING,
@@ -21,6 +20,7 @@ from rootdex.indexer.search.query import (
     none_of,
     with_ids,
 )
+from rootdex.indexer.search.recent_writes import RecentWrites, without_text
 from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.storage.store import Hit
 

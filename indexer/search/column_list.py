@@ -12,9 +12,9 @@ from rootdex.indexer.schema.columns import column_values
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.schema.fields import BOOKKEEPING
 from rootdex.indexer.search.column_kinds import NAMES, PREDICTED_TAGS, TAGS
-from rootdex.indexer.search.columns import without_text
 from rootdex.indexer.search.facets import FACETS
 from rootdex.indexer.search.query import EVERYTHING
+from rootdex.indexer.search.recent_writes import without_text
 from rootdex.indexer.search.results import ColumnSummary
 from rootdex.indexer.search.searchable import Searchable
 

@@ -11,7 +11,6 @@ from rootdex.indexer.schema.spellings import Spellings
 from rootdex.indexer.search.periods import MOST_PERIODS, periods_in
 from rootdex.indexer.search.query import Clause, Query, day_range
 from rootdex.indexer.search.topics import (
-    MAX_CATEGORIES as MAX_CATEGORIES,
     in_categories,
     topic_aggregations,
     topics_in,

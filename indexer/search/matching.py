@@ -6,10 +6,10 @@ from typing import NamedTuple
 from rootdex.analysis.text.forms import Word, folded
 from rootdex.indexer.schema.fields import text_at
 from rootdex.indexer.search.clauses import Clauses
-from rootdex.indexer.search.columns import RecentWrites
 from rootdex.indexer.search.meaning import Meaning
 from rootdex.indexer.search.query import EVERYTHING, NOTHING, Clause, Query, all_of, any_of
 from rootdex.indexer.search.readings import Reading
+from rootdex.indexer.search.recent_writes import RecentWrites
 from rootdex.indexer.search.searchable import Searchable
 from rootdex.indexer.search.syntax import Node, Typed, Words, leaves, members_of
 

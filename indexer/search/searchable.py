@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.indexer.schema.mappings import mapped_fields
 from rootdex.indexer.schema.metadata import read_mapping
-from rootdex.indexer.search.columns import RecentWrites, signature, unverified
 from rootdex.indexer.search.lookup import Lookup, Shared
 from rootdex.indexer.search.query import Clause
+from rootdex.indexer.search.recent_writes import RecentWrites, signature, unverified
 from rootdex.indexer.search.synonyms import Synonyms
 from rootdex.indexer.storage.notes import read_note
 from rootdex.indexer.storage.side_index import SideIndex

@@ -9,7 +9,7 @@ from rootdex.analysis import LANGUAGES, Analyzer, RootdexError, analysis_setting
 from support.news import items_of, labelled, trained_on
 
 # The analysis version of each language, and a digest of what it made of the samples.
-PINNED = {"tr": (2, "7e988bbc355a"), "eu": (2, "c46dff490616")}
+PINNED = {"tr": (3, "7e988bbc355a"), "eu": (3, "c46dff490616")}
 
 
 @pytest.mark.parametrize("code", PINNED)

@@ -32,7 +32,7 @@ from rootdex.indexer.schema.metadata import (
     create_side_index,
     read_mapping,
 )
-from rootdex.indexer.search.columns import verify_columns
+from rootdex.indexer.search.recent_writes import verify_writes
 from rootdex.indexer.storage.model_registry import ModelRegistry
 from rootdex.indexer.storage.store import Store
 from rootdex.indexer.storage.vocabulary import StoredVocabulary
@@ -95,7 +95,7 @@ def rebuild(
     # A search that has yet to notice the swap reads the old one, and would find nothing without it.
     StoredVocabulary(store).delete_others(store, keep=old.index)
     reconcile_corrections(store)  # format 1 kept them only in the articles
-    verify_columns(store)
+    verify_writes(store)
     retrained = None
     if new.word_lists != old.word_lists and ModelRegistry(store).state().live:
         retrained = refresh(store, {}, force=False, dry_run=False)

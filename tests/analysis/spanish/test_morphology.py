@@ -49,4 +49,4 @@ def test_other_terms_need_another_analysis_version():
     analyzer = Analyzer("es", "lemma,longest,shortest,snowball,lemma+nouns")
     terms = analyzer.terms_of([text for texts in SPANISH_NEWS.values() for text in texts])
     digest = sha256(repr(terms).encode()).hexdigest()[:12]
-    assert (analyzer.language.analysis_version, digest) == (1, "69d03867cc01")
+    assert (analyzer.language.analysis_version, digest) == (2, "69d03867cc01")

@@ -72,7 +72,7 @@ def signature(store: Store, articles: Clause) -> tuple[int, float]:
     return writes["count"], writes["sum"]
 
 
-def verify_columns(store: Store, own_writes: int = 0) -> None:
+def verify_writes(store: Store, own_writes: int = 0) -> None:
     """After a job, so that searches have few writes to read. `own_writes` are its new articles."""
     metadata, side = store.metadata, SideIndex(store)
     if not metadata.is_current:
