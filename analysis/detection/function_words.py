@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cache
 
 from rootdex.analysis.language import LANGUAGES, get_language
-from rootdex.analysis.text.alphabet import ascii_table
 
 # Languages that rootdex does not analyse, but that its users' outlets also publish in.
 _FOREIGN = {
@@ -85,6 +84,9 @@ def function_words(own: str) -> tuple[tuple[str, ...], dict[str, int]]:
 
 def _stop_words(code: str) -> set[str]:
     """Also without the language's own letters, as a typist or another alphabet leaves them."""
+    # It loads numpy, which `--help` can do without.
+    from rootdex.analysis.text.alphabet import ascii_table
+
     language = get_language(code)
     plain = ascii_table(language)
     return {*language.stop_words, *(word.translate(plain) for word in language.stop_words)}

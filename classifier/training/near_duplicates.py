@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from rootdex.analysis.counts import CountMatrix, WordCounts
 from rootdex.classifier.features.arrays import Doubles, Mask, Numbers, offsets_of
@@ -26,9 +25,7 @@ def story_numbers(counts: WordCounts, corpus: Corpus) -> Numbers:
     one, other = _candidates(bodies, df)
     # A footer that every article carries weighs next to nothing.
     close = _shared(bodies, np.log((len(firsts) + 1) / np.maximum(df, 1)), one, other)
-    one, other = one[close >= LEAST_SHARED], other[close >= LEAST_SHARED]
-    links = csr_array((np.ones(len(one)), (one, other)), (len(firsts), len(firsts)))
-    groups = connected_components(links, directed=False)[1].astype(np.int64)
+    groups = _linked(len(firsts), one[close >= LEAST_SHARED], other[close >= LEAST_SHARED])
     formulaic = _are_formulaic(groups, corpus.targets[firsts])
     groups[formulaic] = len(groups) + np.flatnonzero(formulaic)
     numbers: Numbers = np.unique(groups, return_inverse=True)[1][exact]
@@ -80,6 +77,17 @@ def _shared(bodies: CountMatrix, weights: Doubles, one: Numbers, other: Numbers)
     # Rounded, since the sums follow the order of the words, which must not decide a tie.
     shares: Doubles = np.round(2 * np.hstack(common) / (sizes[one] + sizes[other]), 9)
     return shares
+
+
+def _linked(size: int, one: Numbers, other: Numbers) -> Numbers:
+    """The lowest row that each is linked to. scipy's graph module takes far longer to import."""
+    groups = np.arange(size)
+    while (groups[one] != groups[other]).any():
+        low, high = np.sort([groups[one], groups[other]], axis=0)
+        np.minimum.at(groups, high, low)
+        while (groups[groups] != groups).any():
+            groups = groups[groups]
+    return groups
 
 
 def _are_formulaic(groups: Numbers, targets: Mask) -> Mask:

@@ -1,4 +1,4 @@
-"""Spreads a labelling pipeline over several, none larger than Elasticsearch accepts."""
+"""Spreads a labelling pipeline over several, where the cluster limits the size of each."""
 
 from xxhash import xxh3_64_hexdigest
 
@@ -6,11 +6,12 @@ from rootdex.indexer.cluster import encode_json
 from rootdex.indexer.ingest.pipeline_api import Json
 from rootdex.indexer.ingest.scripts import PIECES, processor
 
-PART_BYTES = 1_000_000
-"""Elasticsearch takes 1 MiB. The rest is for a description, a short script and the parts' names."""
+LARGE_PART, SMALL_PART = 10_000_000, 1_000_000
+"""Bytes. Amazon's small instances take 10 MiB a request, and Elasticsearch 1 MiB a pipeline. The
+rest is for a description, a short script and the parts' names."""
 
 
-def split(labelling: str, scorer: Json, rest: list[Json]) -> dict[str, list[Json]]:
+def split(labelling: str, scorer: Json, rest: list[Json], room: int) -> dict[str, list[Json]]:
     """The processors of each pipeline by its name, the labelling one last.
 
     A part is named after its content, so the pieces of two models can never be mixed.
@@ -22,12 +23,12 @@ def split(labelling: str, scorer: Json, rest: list[Json]) -> dict[str, list[Json
 
     pieces = params["pieces"]
     sizes = [len(encode_json(piece)) for piece in pieces]
-    beside_scorer = PART_BYTES - len(encode_json([holding([]), *rest]))
+    beside_scorer = room - len(encode_json([holding([]), *rest]))
     parts = {}
     first = 0
     while first < len(pieces) and sum(sizes[first:]) > beside_scorer:
         end = first + 1
-        while end < len(pieces) and sum(sizes[first : end + 1]) <= PART_BYTES:
+        while end < len(pieces) and sum(sizes[first : end + 1]) <= room:
             end += 1
         part = [processor(PIECES, {"first": first, "pieces": pieces[first:end]})]
         parts[f"{labelling}-{xxh3_64_hexdigest(encode_json(part))}"] = part

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_hexdigest
 from rootdex.analysis.detection.function_words import function_words
 from rootdex.classifier import Model
 from rootdex.indexer.ingest.ingest_scorer import scoring_processor, text_tables
-from rootdex.indexer.ingest.parts import split
+from rootdex.indexer.ingest.parts import LARGE_PART, SMALL_PART, split
 from rootdex.indexer.ingest.pipeline_api import (
     Installed,
     Json,
@@ -180,23 +180,25 @@ def _put_model(store: Store, state: State, model: Model) -> bool:
     scorer = scoring_processor(model, store.metadata.fields, state.spellings.of)
     topic = _topic(store.metadata, state)
 
-    def put() -> None:
+    def put(room: int) -> None:
         there = installed_pipelines(store).keys() - {name}
-        for each, processors in split(name, scorer, [topic]).items():
+        for each, processors in split(name, scorer, [topic], room).items():
             if each not in there:
                 about = _description(store, state) if each == name else "rootdex: part of a model"
                 put_pipeline(store, each, about, processors)
 
-    with suppress(PipelineRefused):
-        put()
-        return True
+    # The fewer the better, since for each write the cluster stores all of its pipelines again.
+    for room in (LARGE_PART, SMALL_PART):
+        with suppress(PipelineRefused):
+            put(room)
+            return True
     # Elasticsearch caps all pipelines together, so the old model may have to go first.
     _put_without_model(store, state)
     for part in installed_pipelines(store):
         if is_part(part, name):
             delete_pipeline(store, part)
     try:
-        put()
+        put(SMALL_PART)
     except PipelineRefused as error:
         store.cluster.note_once(
             "The cluster has no room for the model in its pipelines, so only `refresh` predicts "

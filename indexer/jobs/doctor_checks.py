@@ -9,7 +9,7 @@ from rootdex.indexer.archive import Archive
 from rootdex.indexer.article import Article
 from rootdex.indexer.cluster import Action, bulk, run_task, scroll
 from rootdex.indexer.cluster.writing import BATCH_BYTES
-from rootdex.indexer.ingest.parts import PART_BYTES
+from rootdex.indexer.ingest.parts import SMALL_PART
 from rootdex.indexer.ingest.pipeline_api import delete_pipeline, put_pipeline
 from rootdex.indexer.ingest.pipelines import install_pipelines
 from rootdex.indexer.ingest.scripts import PIECES, processor
@@ -89,7 +89,7 @@ def _label(archive: Archive, trial: Trial) -> None:
 def _large_pipeline(archive: Archive, trial: Trial) -> None:
     store = _store(archive)
     name = f"{store.metadata.labelling_pipeline}-{0:016}"
-    part = processor(PIECES, {"first": 0, "pieces": ["x" * PART_BYTES]})
+    part = processor(PIECES, {"first": 0, "pieces": ["x" * SMALL_PART]})
     put_pipeline(store, name, "rootdex: a trial", [part])
     delete_pipeline(store, name)
 

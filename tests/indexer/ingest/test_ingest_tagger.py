@@ -71,10 +71,9 @@ def test_a_very_long_text_is_tagged_by_its_beginning(cluster):
 
 def test_thousands_of_tags_are_spread_over_parts(cluster, index_name, monkeypatch):
     monkeypatch.setattr(tables, "_PIECE", 20_000)
-    monkeypatch.setattr(parts, "PART_BYTES", 200_000)
     model = tags_alone(many_tags(3000))
     *others, (_, labelling) = parts.split(
-        index_name, scoring_processor(model, Fields()), []
+        index_name, scoring_processor(model, Fields()), [], 200_000
     ).items()
     assert len(others) > 1
     for name, processors in others:

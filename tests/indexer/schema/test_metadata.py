@@ -33,6 +33,7 @@ STATE = """{
 
 
 def make_index(cluster, name, **changes):
+    cluster.request("PUT", f"{name}.rootdex-models", body={"mappings": {"dynamic": False}})
     meta = orjson.loads(META.replace("NAME", name)) | changes
     cluster.request("PUT", name, body={"mappings": {"_meta": {"rootdex": meta}}})
     return Archive(name, cluster), meta["uid"]
