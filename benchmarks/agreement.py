@@ -15,9 +15,9 @@ from rootdex.analysis import Analyzer
 from rootdex.analysis.strategies.token_filters import ANALYZER_NAME, analysis_settings
 from rootdex.analysis.text.scanner import split_words
 from rootdex.indexer.cluster import Cluster, connect
-from rootdex.indexer.counting import count_articles
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.readers import read_articles
+from rootdex.indexer.sampling import sample_articles
 
 ARTICLES = 1000
 STRATEGIES = (
@@ -49,7 +49,7 @@ def agreement(
 
 def main(folder: str, language: str, *strategies: str) -> None:
     train = read_articles([Path(folder, "train.jsonl.gz")])
-    vocabulary = count_articles(language, train, Progress())[0].commonest_words()
+    vocabulary = sample_articles(language, train, Progress()).counts.commonest_words()
     texts = [article.text for article in read_articles([Path(folder, "dev.jsonl.gz")])]
     texts = texts[:: max(1, len(texts) // ARTICLES)]
     cluster = connect()

@@ -1,6 +1,6 @@
 """Times each of rootdex's paths beside its peers, on the same cores and in the same run.
 
-python -m benchmarks.speed FOLDER [--language tr|eu] [--rounds N] [--only PATH...]
+python -m benchmarks.speed FOLDER [--language tr|eu] [--rounds N] [--cold] [--only PATH...]
 The folder has train.jsonl.gz and dev.jsonl.gz. The cluster is ROOTDEX_URL or a temporary node.
 """
 
@@ -11,8 +11,8 @@ import random
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -28,8 +28,11 @@ PEERS = ("scikit-learn", "fasttext")
 
 
 class Bench:
-    def __init__(self, folder: Path, language: str, rounds: int, stack: ExitStack) -> None:
-        self.language, self.rounds, self._stack = language, rounds, stack
+    def __init__(
+        self, folder: Path, language: str, rounds: int, warm_up: bool, stack: ExitStack
+    ) -> None:
+        self.language, self.rounds, self.warm_up, self._stack = language, rounds, warm_up, stack
+        self._indexes: dict[bool, tuple[str, ExitStack]] = {}
         self.work = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self.train_file, self.dev_file = folder / "train.jsonl.gz", folder / "dev.jsonl.gz"
         self.labelled = read_records(self.train_file)
@@ -63,14 +66,22 @@ class Bench:
     def on(self, name: str) -> tuple[str, ...]:
         return "--index", name, "--url", self.cluster.urls[0]
 
-    @contextmanager
-    def indexed(self, by_peer: bool = False) -> Iterator[tuple[str, Timing]]:
-        with scratch_name(self.cluster) as name:
-            url, language = self.cluster.urls[0], self.language
-            if by_peer:
-                yield name, module("cluster_peer", url, name, language, self.archive_file)
-            else:
-                yield name, rootdex("index", self.archive_file, "-l", language, *self.on(name))
+    def indexing(self, by_peer: bool) -> Timing:
+        """Into a new index, which takes the place of the last."""
+        cluster, language = self.cluster, self.language
+        if by_peer in self._indexes:
+            self._indexes[by_peer][1].close()
+        removal = self._stack.enter_context(ExitStack())
+        name = removal.enter_context(scratch_name(cluster))
+        self._indexes[by_peer] = name, removal
+        if by_peer:
+            return module("cluster_peer", cluster.urls[0], name, language, self.archive_file)
+        return rootdex("index", self.archive_file, "-l", language, *self.on(name))
+
+    def index(self, by_peer: bool = False) -> str:
+        if by_peer not in self._indexes:
+            self.indexing(by_peer)
+        return self._indexes[by_peer][0]
 
 
 def train(bench: Bench) -> None:
@@ -109,12 +120,9 @@ def _classified(bench: Bench, name: str, path: Path) -> Timing:
 
 
 def index(bench: Bench) -> None:
-    def timed(by_peer: bool) -> Timing:
-        with bench.indexed(by_peer) as (_, timing):
-            return timing
-
-    contestants = {"rootdex": partial(timed, False), "script": partial(timed, True)}
-    race("files to a searchable, classified index", contestants, bench.rounds)
+    ours, theirs = partial(bench.indexing, False), partial(bench.indexing, True)
+    title = "files to a searchable, classified index"
+    race(title, {"rootdex": ours, "script": theirs}, bench.rounds, bench.warm_up)
 
 
 def refresh(bench: Bench) -> None:
@@ -128,15 +136,15 @@ def refresh(bench: Bench) -> None:
         bulk(bench.cluster, name, edits, refresh=True)
         return job()
 
-    with bench.indexed() as (ours, _), bench.indexed(by_peer=True) as (theirs, _):
-        # Random labels add up over the rounds, and the check would soon refuse the model.
-        job = partial(rootdex, "refresh", "--force", *bench.on(ours))
-        script = partial(module, "cluster_peer", bench.cluster.urls[0], theirs, bench.language)
-        contestants = {
-            "rootdex": partial(timed, ours, random.Random(0), job),
-            "script": partial(timed, theirs, random.Random(0), script),
-        }
-        race("refresh after 1% of labels change", contestants, bench.rounds)
+    ours, theirs = bench.index(), bench.index(by_peer=True)
+    # Random labels add up over the rounds, and the check would soon refuse the model.
+    job = partial(rootdex, "refresh", "--force", *bench.on(ours))
+    script = partial(module, "cluster_peer", bench.cluster.urls[0], theirs, bench.language)
+    contestants = {
+        "rootdex": partial(timed, ours, random.Random(0), job),
+        "script": partial(timed, theirs, random.Random(0), script),
+    }
+    race("refresh after 1% of labels change", contestants, bench.rounds, bench.warm_up)
 
 
 def pipeline(bench: Bench) -> None:
@@ -147,28 +155,28 @@ def pipeline(bench: Bench) -> None:
         bulk(bench.cluster, name, actions, refresh=True, **query)
         return Timing(time.perf_counter() - started)
 
-    with bench.indexed() as (name, _):
-        contestants = {
-            "no pipeline": partial(timed, name, pipeline="_none"),
-            "through the pipeline": partial(timed, name),
-        }
-        title = f"another client's bulk writes, {len(bench.unlabelled):,} articles"
-        race(title, contestants, 2 * bench.rounds + 1)
+    name = bench.index()
+    contestants = {
+        "no pipeline": partial(timed, name, pipeline="_none"),
+        "through the pipeline": partial(timed, name),
+    }
+    title = f"another client's bulk writes, {len(bench.unlabelled):,} articles"
+    race(title, contestants, 2 * bench.rounds + 1)
 
 
 def start(bench: Bench) -> None:
     line = " ".join(bench.unlabelled[0]["text"].split()[:12])
     one = bench.work / "one.jsonl"
     one.write_bytes(orjson.dumps({"text": line}))
-    with bench.indexed() as (name, _):
-        contestants = {
-            "import sklearn.svm": partial(run, sys.executable, "-c", "import sklearn.svm"),
-            "--help": partial(rootdex, "--help"),
-            "search": partial(rootdex, "search", " ".join(line.split()[:2]), *bench.on(name)),
-            "analyze": partial(rootdex, "analyze", "-l", bench.language, line),
-            "classify": partial(_classified, bench, "rootdex", one),
-        }
-        race("start-up, one line", contestants, 2 * bench.rounds + 1)
+    name = bench.index()
+    contestants = {
+        "import sklearn.svm": partial(run, sys.executable, "-c", "import sklearn.svm"),
+        "--help": partial(rootdex, "--help"),
+        "search": partial(rootdex, "search", " ".join(line.split()[:2]), *bench.on(name)),
+        "analyze": partial(rootdex, "analyze", "-l", bench.language, line),
+        "classify": partial(_classified, bench, "rootdex", one),
+    }
+    race("start-up, one line", contestants, 2 * bench.rounds + 1)
 
 
 def compare(bench: Bench) -> None:
@@ -194,11 +202,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--language", help="By default eu if the folder's name starts so, else tr.")
     parser.add_argument("--rounds", type=int, default=3, help="After one that is not counted.")
+    parser.add_argument("--cold", action="store_true", help="Count the cluster's first round too.")
     parser.add_argument("--only", nargs="+", choices=PATHS, default=list(PATHS))
     given = parser.parse_args()
     language = given.language or ("eu" if given.folder.resolve().name.startswith("eu") else "tr")
     with ExitStack() as stack:
-        bench = Bench(given.folder, language, given.rounds, stack)
+        bench = Bench(given.folder, language, given.rounds, not given.cold, stack)
         for name in given.only:
             PATHS[name](bench)
 

@@ -43,6 +43,11 @@ class Call(NamedTuple):
     body: bytes | None = None
 
 
+def plain_match(index: str, words: str) -> Call:
+    body = {"query": {"match": {"text": words}}, "aggs": {"topic": {"terms": {"field": "topic"}}}}
+    return Call(f"/{index}/_search?preference=rootdex", orjson.dumps(body))
+
+
 def connection_to(url: str) -> HTTPConnection:
     connection = HTTPConnection(urlsplit(url).netloc, timeout=60)
     connection.connect()
@@ -162,13 +167,10 @@ def main() -> None:
     queries = queries_from(files[1], arguments.queries * (1 + WARM_UP))
     articles = spliced(files, arguments.articles) if arguments.articles else read_articles(files)
     with archive_of(articles, arguments.url, arguments.index) as archive, served(archive) as url:
-        topics = {"topic": {"terms": {"field": "topic"}}}
-        plain = ({"query": {"match": {"text": each}}, "aggs": topics} for each in queries)
-        bodies = map(orjson.dumps, plain)
         urls, names = [url, archive.cluster.urls[0]], ["/api/search", "direct"]
         calls = [
             [Call(f"/api/search?{urlencode({'q': each})}") for each in queries],
-            [Call(f"/{archive.name}/_search?preference=rootdex", body) for body in bodies],
+            [plain_match(archive.name, each) for each in queries],
         ]
         one_client(urls, [each[arguments.queries :] for each in calls])
         calls = [each[: arguments.queries] for each in calls]
