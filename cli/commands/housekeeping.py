@@ -152,9 +152,10 @@ def delete(
 
     Example: rootdex delete tr-007 tr-012 --index news
     """
-    is_search = query is not None or filters != FilterOptions()
-    if is_search == bool(ids) or (query is not None and not query.strip()):
-        raise RootdexError("Give either ids, or a search with --query and the filters.")
+    conditions = filters.conditions() + ([] if query is None else [query])
+    # A search passes over a blank filter, and a script's unset variable would delete everything.
+    if bool(conditions) == bool(ids) or not all(map(str.strip, conditions)):
+        raise RootdexError("Give either ids, or a search with --query and filters, none blank.")
     archive = open_archive(name, cluster)
     if not ids:
         # The ids are fixed first, so that what is deleted is what was counted.

@@ -36,6 +36,11 @@ class FilterOptions:
         str, typer.Option(metavar="all|any", help="Whether an article needs every word.")
     ] = "all"
 
+    def conditions(self) -> list[str]:
+        """The values that were given, apart from `match`, which selects nothing by itself."""
+        single = self.date_from, self.date_to, self.labelled_by, self.copies_of
+        return [*(self.category or ()), *(self.where or ()), *(v for v in single if v is not None)]
+
     def query(self, text: str) -> "Query":
         from rootdex.indexer import Query, parse_where
 

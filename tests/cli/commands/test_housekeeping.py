@@ -87,8 +87,10 @@ def test_a_search_is_counted_before_it_is_deleted(run, archive):
     total = archive.search("öğrenci")["total"]
     with pytest.raises(RootdexError, match="Add --yes"):
         run("delete", "--query", "öğrenci")
-    with pytest.raises(RootdexError, match="either ids"):
-        run("delete", "--query", " ", "--yes")
+    blanks = ((name, " ") for name in ("--query", "--from", "--copies-of", "--labelled-by"))
+    for everything in (*blanks, ("-c", "spor", "--to", ""), ("--match", "any")):
+        with pytest.raises(RootdexError, match="either ids"):
+            run("delete", *everything, "--yes")
     assert run("delete", "-q", "öğrenci", "--yes", "--json")["deleted"] == total > 0
     assert archive.search()["total"] == len(samples()) - total
 
