@@ -46,11 +46,12 @@ class WordCounts:
             self.language, units, starts, Zone.of(self.title), Zone.of(self.text)
         )
 
+    def zone_frequencies(self) -> list[NDArray[np.int64]]:
+        """The number of titles that hold each word, and the number of texts."""
+        return [np.bincount(z.indices, minlength=len(self.words)) for z in (self.title, self.text)]
+
     def frequencies(self) -> NDArray[np.int64]:
-        """The number of titles and texts that hold each word."""
-        title, text = (
-            np.bincount(zone.indices, minlength=len(self.words)) for zone in (self.title, self.text)
-        )
+        title, text = self.zone_frequencies()
         return title + text
 
     def commonest_words(self) -> list[str]:
@@ -96,7 +97,10 @@ class WordCounter:
         self.text = Rows()
 
     def add(self, texts: Sequence[str], titles: Sequence[str] | None = None) -> None:
-        for rows, zone in ((self.text, texts), (self.title, titles or [""] * len(texts))):
+        titles = [""] * len(texts) if titles is None else titles
+        if len(titles) != len(texts):
+            raise ValueError(f"{len(titles)} titles were given for {len(texts)} texts")
+        for rows, zone in ((self.text, texts), (self.title, titles)):
             for start in range(0, len(zone), _BATCH):
                 rows.add_scanned(scan(self._language, zone[start : start + _BATCH], self.table))
 

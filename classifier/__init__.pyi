@@ -1,4 +1,8 @@
-from .categories import TooFewCategories as TooFewCategories
+from .categories import (
+    TooFewCategories as TooFewCategories,
+    category_key as category_key,
+    keys_meet as keys_meet,
+)
 from .category_list import (
     CategoryList as CategoryList,
     UnknownCategory as UnknownCategory,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -90,10 +91,11 @@ def parse_line(line: str) -> tuple[str, list[str]]:
 def checked_lines(given: Any) -> tuple[str, ...]:
     """From lines, or from a mapping of names to their hints."""
     if isinstance(given, Mapping):
-        given = [
-            f"{name}: {hints if isinstance(hints, str) else ' '.join(hints or ())}"
-            for name, hints in given.items()
-        ]
+        with suppress(TypeError):  # and then refused below
+            given = [
+                f"{name}: {hints if isinstance(hints, str) else ' '.join(hints or ())}"
+                for name, hints in given.items()
+            ]
     if not isinstance(given, list | tuple) or not all(isinstance(line, str) for line in given):
         raise RootdexError('categories must be a list, such as ["spor: maç gol", "ekonomi"].')
     lines = CategoryList(given).lines

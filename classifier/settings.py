@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -141,9 +142,12 @@ TRAINING_OPTIONS: dict[str, Option] = {
 
 
 def _word_lists(stored: Any) -> WordLists:
-    try:
-        return WordLists.from_dict(stored)
-    except (KeyError, TypeError, ValueError) as error:
-        raise RootdexError(
-            "The setting word_lists must hold three lists: stop, protected and overrides."
-        ) from error
+    with suppress(AttributeError, KeyError, TypeError, ValueError):
+        lists = WordLists.from_dict(stored)
+        words = [*lists.stop, *lists.protected, *(w for pair in lists.overrides for w in pair)]
+        are_lists = not any(isinstance(each, str) for each in stored.values())
+        if are_lists and all(isinstance(word, str) for word in words):
+            return lists
+    raise RootdexError(
+        "The setting word_lists must hold three lists of words: stop, protected and overrides."
+    )

@@ -60,6 +60,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write `path` whole or not at all, so that a failure leaves the old file as it was.
 
     A link is followed, a pipe or device is written to, and a file keeps its owner and permissions.
+    One with several names keeps them, so the finished draft is copied into it.
     """
     try:
         if path.exists() and not path.is_file():

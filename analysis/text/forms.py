@@ -67,7 +67,7 @@ def words_in(language: Language, form: str) -> list[Word]:
     parts, joiners = [Word(first)], [""]
     for joiner, piece in zip(rest[::2], rest[1::2], strict=True):
         last = parts[-1]
-        if _is_ending(language, last, joiner, piece):
+        if last.spelling and _is_ending(language, last, joiner, piece):
             parts[-1] = last._replace(has_ending=True)
         elif joiner in ".," and piece[:1].isdigit():
             parts[-1] = Word(last.spelling + joiner + piece)
@@ -78,7 +78,7 @@ def words_in(language: Language, form: str) -> list[Word]:
             joiners.append(joiner if last.spelling[-1:].isdigit() and piece[:1].isdigit() else "")
     is_accented = bool(_ACCENTED.search(form))
     parts = [_finished(language, part, is_accented) for part in parts]
-    if len(parts) > 1:
+    if len(parts) > 1 and parts[-1].spelling:
         pieces = (part.spelling + joiner for part, joiner in zip(parts, joiners[1:], strict=False))
         head = "".join(pieces)
         parts.append(parts[-1]._replace(spelling=head + parts[-1].spelling, head=head))

@@ -6,7 +6,6 @@ import numpy as np
 
 from rootdex.analysis.analyzer import Analyzer
 from rootdex.analysis.counts import WordCounts
-from rootdex.analysis.runtime.jit import BorrowingKernel
 from rootdex.analysis.text.word_table import Ids, WordTable, from_units
 from rootdex.analysis.text.zones import Zone
 from rootdex.classifier.algorithms import ALGORITHMS
@@ -63,7 +62,7 @@ def count_terms(counts: WordCounts, corpus: Corpus, settings: Settings) -> TermC
     """
     algorithm = ALGORITHMS[settings.classifier]
     title, text = Zone.of(counts.title), Zone.of(counts.text)
-    in_titles, in_texts = (_frequencies(z, corpus.rows, len(counts.words)) for z in (title, text))
+    in_titles, in_texts = counts.take(corpus.rows).zone_frequencies()
     frequencies = in_titles + in_texts
     rich = algorithm.sharpens and frequencies.sum() >= _RICH_CORPUS
     min_df = settings.min_df or (3 if rich else 1)
@@ -174,16 +173,3 @@ def _matrix(title: Zone, text: Zone, rows: Numbers, vocabulary: Vocabulary) -> T
     columns.resize(used, refcheck=False)
     counts.resize(used, refcheck=False)
     return TermRows(offsets_of(np.concatenate(lengths)), columns, counts)
-
-
-def _frequencies(zone: Zone, rows: Numbers, words: int) -> Numbers:
-    frequencies = np.zeros(words, np.int64)
-    _count_rows.sized(len(zone.words))(zone.offsets, zone.words, rows, frequencies)
-    return frequencies
-
-
-@BorrowingKernel
-def _count_rows(offsets: Numbers, words: Ids, rows: Numbers, frequencies: Numbers) -> None:
-    for row in rows:
-        for at in range(offsets[row], offsets[row + 1]):
-            frequencies[words[at]] += 1

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rootdex.classifier.categories import category_key, parents_of
+from rootdex.classifier.categories import CategoryKeys, category_key, parents_of
 from rootdex.classifier.features.arrays import Doubles, Numbers
 
 CHILD_SHARE = 2 / 3
@@ -55,8 +55,12 @@ def _taxonomy_of(categories: tuple[str, ...]) -> Taxonomy:
     names, parents = list(categories), []
     places = {category_key(name): place for place, name in enumerate(names)}
     for name in names:  # which grows
-        above = parents_of(name)
-        if above and places.setdefault(category_key(above[-1]), len(names)) == len(names):
+        if not (above := parents_of(name)):
+            parents.append(ROOT)
+            continue
+        key = category_key(above[-1])
+        key = CategoryKeys(places).find(key) if key not in places else key
+        if places.setdefault(key, len(names)) == len(names):
             names.append(above[-1])
-        parents.append(places[category_key(above[-1])] if above else ROOT)
+        parents.append(places[key])
     return Taxonomy(names, parents)

@@ -1,11 +1,10 @@
 """Stable hashes of articles, made from their words alone."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rootdex.analysis.counts import CountMatrix, WordCounts
 from rootdex.analysis.runtime.jit import BorrowingKernel
-from rootdex.analysis.text.word_table import SPACE, Ids, Units, to_units
+from rootdex.analysis.text.word_table import SPACE, Units, to_units
 from rootdex.classifier.features.arrays import Hashes, Numbers
 
 _LOW_BITS = 0xFFFFFFFF
@@ -31,10 +30,10 @@ def story_folds(stories: Hashes, folds: int) -> Numbers:
 
 
 def _row_hashes(matrix: CountMatrix, words: Numbers) -> Hashes:
-    halves = np.zeros((2, matrix.shape[0]), np.int64)
-    ids, counts = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.data))
-    _add_words.sized(2 * matrix.nnz)(matrix.indptr.astype(np.int64), ids, counts, words, halves)
-    high, low = halves.view(np.uint64)
+    """Sums, so that the order of a row does not matter, and in halves, so that none overflows."""
+    high, low = (
+        np.asarray(matrix @ (half & _LOW_BITS), np.uint64) for half in (words >> 32, words)
+    )
     return _scrambled(np.add(_scrambled(high), low))
 
 
@@ -55,17 +54,3 @@ def _hash_words(units: Units, hashes: Numbers) -> None:
             at += 1
         hashes[word] = code
         at += 1
-
-
-@BorrowingKernel
-def _add_words(
-    offsets: Numbers, ids: Ids, counts: Ids, words: Numbers, halves: NDArray[np.int64]
-) -> None:
-    """Sums, so that the order of a row does not matter, and in halves, so that none overflows."""
-    for row in range(len(offsets) - 1):
-        high = low = 0
-        for at in range(offsets[row], offsets[row + 1]):
-            code = int(words[ids[at]])
-            high += ((code >> 32) & _LOW_BITS) * int(counts[at])
-            low += (code & _LOW_BITS) * int(counts[at])
-        halves[0, row], halves[1, row] = high, low

@@ -74,7 +74,7 @@ def analyzer(
     Example: rootdex analyzer archive.jsonl --language tr --strategy lemma+ascii > body.json
     """
     from rootdex.analysis import Analyzer, analysis_settings
-    from rootdex.indexer import count_articles
+    from rootdex.indexer import sample_articles
 
     chosen = Analyzer(language, strategy, word_lists.read(language))
 
@@ -86,7 +86,7 @@ def analyzer(
         print_body([])
         return
     with inputs.read(paths, language) as articles:
-        print_body(count_articles(language, articles, TerminalProgress())[0].commonest_words())
+        print_body(sample_articles(language, articles, TerminalProgress()).counts.commonest_words())
 
 
 COMMANDS = [analyze, analyzer]

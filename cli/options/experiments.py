@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from rootdex.analysis import RootdexError
+from rootdex.analysis import RootdexError, WordLists
 from rootdex.classifier import TRAINING_OPTIONS
 from rootdex.cli.console import TerminalProgress, tell
 from rootdex.cli.options.cluster import ClusterOptions
@@ -25,7 +25,7 @@ from rootdex.cli.options.input import InputOptions
 from rootdex.indexer import Article
 
 if TYPE_CHECKING:
-    from rootdex.analysis import WordCounts, WordLists
+    from rootdex.analysis import WordCounts
     from rootdex.classifier.experiments import Study
 
 _PATHS = typer.Argument(metavar="PATH", help="Files or folders of articles, or give --index.")
@@ -38,7 +38,7 @@ class Material(NamedTuple):
     """Known before any article is read, so that a wrong option is refused at once."""
 
     language: str
-    word_lists: "WordLists | None"
+    word_lists: WordLists | None
     read: Callable[[float | None], "Study"]
     """Takes the share to hold out where the user chose no division."""
 
@@ -113,7 +113,7 @@ class StudyOptions:
             )
         return Material(
             archive.language,
-            lists.read(archive.language) or archive.word_lists,
+            (lists.read(archive.language) or WordLists()).over(archive.word_lists),
             lambda share: self._divide(*archive.labelled_counts(), share),
         )
 
@@ -165,7 +165,11 @@ def _axis(name: str) -> tuple[str, Any, None]:
     return name, Annotated[list[str] | None, described], None
 
 
-_Axes: Any = make_dataclass("_Axes", [_axis(n) for n, o in TRAINING_OPTIONS.items() if o.help])
+# Experiments learn from labels alone.
+_VARIED = [
+    name for name, each in TRAINING_OPTIONS.items() if each.help and name != "max_unlabelled"
+]
+_Axes: Any = make_dataclass("_Axes", map(_axis, _VARIED))
 
 
 class GridOptions(_Axes):  # type: ignore[misc]

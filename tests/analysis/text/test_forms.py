@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from hypothesis import given, strategies as st
 
-from rootdex.analysis import get_language
+from rootdex.analysis import Analyzer, get_language
 from rootdex.analysis.form_counts import FormCounter, count_forms
 from rootdex.analysis.text.forms import FORM, words_in
 
@@ -22,6 +22,8 @@ from rootdex.analysis.text.forms import FORM, words_in
         ("tr", "12.03.2024", "12.03.2024"),
         ("tr", "Mbappé", "Mbappe"),
         ("tr", "gu\u0308n\u00adler", "günler"),
+        ("tr", "el-ʿarab", "el arab elarab"),
+        ("tr", "ʿarab", "arab"),
         ("eu", "EAJ-ren", "EAJ"),
         ("eu", "LABen", "LAB"),
     ],
@@ -55,3 +57,10 @@ def test_counting_finds_the_forms_that_the_pattern_does(text):
         assert all(
             word.spelling.split() == [word.spelling] for word in words_in(get_language("tr"), form)
         )
+
+
+@given(st.text(st.sampled_from("adZİ1².,'-&)\u0301\u00adʼʿ"), max_size=8))
+@pytest.mark.parametrize("code", ["tr", "eu", "es"])
+def test_every_word_of_any_form_has_a_root(code, text):
+    words = [word for form in FORM.findall(text) for word in words_in(get_language(code), form)]
+    assert all(roots and all(roots) for roots in Analyzer(code).roots_of(words))

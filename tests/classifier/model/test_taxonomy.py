@@ -56,3 +56,8 @@ def test_a_merge_adds_up_scores_and_the_confusion_matrix():
     found = model.explain(text, name_of=name_of)
     assert found.confidence + found.runners_up[0][1] == pytest.approx(1, abs=1e-3)
     assert found.confidence >= 0.5
+
+
+def test_a_parent_in_capitals_is_the_same_section():
+    found = Predictions(["sağlık", "SAĞLIK/Diyet", "spor"], np.array([[0.3, 0.3, 0.4]]), [None])
+    assert (found.categories, found.confidences) == (["sağlık"], [0.6])
