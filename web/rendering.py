@@ -45,6 +45,11 @@ def address_of(request: Request) -> str:
     return f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
 
 
+def editors_labels(article: StoredArticle) -> list[str]:
+    """Under the names that pages show."""
+    return as_list(article["topic"]) if article["category"] else []
+
+
 def scope_of(request: Request, archive: Archive) -> str | None:
     """The `archive` parameter of a page's links and forms. A lone archive needs none."""
     return archive.name if len(request.app.state.archives) > 1 else None
@@ -97,6 +102,7 @@ def _templates(language: str) -> Environment:
         "as_list": as_list,
         "columns": columns_of,
         "day": formats.day,
+        "editors_labels": editors_labels,
         "error": translator.error,
         "excerpt": readable_text.excerpt,
         "highlighted": readable_text.highlighted,

@@ -52,7 +52,7 @@ def summaries(archives: Sequence[Searchable]) -> list[ColumnSummary]:
     likely = [n for n in used if category_key(n) == TAGS or _is_facet(used[n], sampled)]
     likely.sort(key=lambda name: (category_key(name) != TAGS, -used[name].total(), name))
     del likely[_MOST_FACETS:]
-    ordered = [*likely, *sorted(set(names).difference(likely))]
+    ordered = [*likely, *sorted(set(names).difference(likely, FACETS))]
     return [{"name": name, "is_facet": name in likely} for name in ordered]
 
 

@@ -23,6 +23,7 @@ _FAR_RARER = 20
 _SPARE = 12  # words, since the order by articles is not the vocabulary's
 _BESIDE_SLIPS = 100  # beside a word of this many articles, one of a single article is left out
 _OPERATORS = ("AND", "NOT")
+_OPEN_OPERATOR = re.compile(r"-?\b(?:(?i:title)|name|root):\Z")
 
 
 def completions(archives: Sequence[Searchable], text: str, size: int) -> list[str]:
@@ -58,7 +59,7 @@ def _counted(
         any_of([fields.within(p, {"terms": {p: sorted({e.form for e in word})}}) for p in paths])
         for word in words
     ]
-    others = Matcher(searchable, Query(before), lambda: recent).clause()
+    others = Matcher(searchable, Query(_OPEN_OPERATOR.sub("", before)), lambda: recent).clause()
     counted = {"filters": {"filters": each}, "aggs": {"together": {"filter": others}}}
     body = {"query": any_of(each), "size": 0, "aggs": {"each": counted}}
     buckets = searchable.store.ask("_search", body)["aggregations"]["each"]["buckets"]

@@ -15,8 +15,8 @@ from rootdex.indexer.search.syntax import Node, Typed, Words, leaves, members_of
 
 # The nearest articles have as many of the words as the one in this place has.
 _NEAREST = 30
-# How many articles to read for unknown forms, in each round while they go on turning up.
 _MOST_PROBED = 100  # words, each of which is several clauses
+# How many articles to read for unknown forms, in each round while they go on turning up.
 _ROUNDS = (10, 100, 500, 500, 500)
 
 

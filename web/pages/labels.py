@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -12,7 +13,7 @@ from rootdex.indexer import Archive, StaleEdit, StoredArticle, label_state
 from rootdex.indexer.readers import limits
 from rootdex.web.choice import Chosen
 from rootdex.web.highlighting import highlight
-from rootdex.web.rendering import as_list, go_back, page, scope_of
+from rootdex.web.rendering import editors_labels, go_back, page, scope_of
 from rootdex.web.schemas import IdParameter
 from rootdex.web.translation import N_
 
@@ -72,7 +73,7 @@ def correct(
             outcome = Outcome("saved", archive.correct(article_id, *names, seen=seen))
     except StaleEdit as stale:
         # Such as a second try at a save whose answer was lost.
-        is_same = stale.article["corrected_at"] and set(_labels(stale.article)) == set(names)
+        is_same = stale.article["corrected_at"] and set(editors_labels(stale.article)) == set(names)
         outcome = Outcome("same" if is_same else "changed", stale.article)
     return _answer(request, archive, outcome, back, part)
 
@@ -111,16 +112,11 @@ def typed_names(typed: str, archive: Archive) -> list[str]:
     names, start = [], 0
     while start < len(pieces):
         runs = ("".join(pieces[start:end]).strip() for end in range(start + 1, len(pieces) + 1, 2))
-        fitting = [run for run in runs if len(run) <= limits.CATEGORY_CHARACTERS]
+        fitting = takewhile(lambda run: len(run) <= limits.CATEGORY_CHARACTERS, runs)
         whole = [run for run in fitting if archive.category_name(run) in known]
         names.append(whole[-1] if whole else pieces[start].strip())
         start += 2 * len(re.split("[,;]", names[-1]))
     return list(filter(None, names))
-
-
-def _labels(article: StoredArticle) -> list[str]:
-    """The editor's categories, under the names that pages show."""
-    return as_list(article["topic"]) if article["category"] else []
 
 
 def _wanted(archive: Archive, article: StoredArticle, change: Change) -> list[str]:
@@ -128,7 +124,7 @@ def _wanted(archive: Archive, article: StoredArticle, change: Change) -> list[st
     chosen += typed_names(change.typed, archive)
     if not (chosen or change.remove):
         raise RootdexError(N_("No category was given. Choose one, or type its name."))
-    kept = _labels(article) if change.keep else []
+    kept = editors_labels(article) if change.keep else []
     names = dict.fromkeys(map(archive.category_name, [*kept, *chosen]))
     return [name for name in names if name not in change.remove]
 

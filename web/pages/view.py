@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
+from rootdex.classifier import category_key, keys_meet
 from rootdex.web.rendering import link
 from rootdex.web.schemas import Filters
 
@@ -24,9 +25,13 @@ class View(Filters):
         return link("/", **self.parameters() | changes)
 
     def toggled(self, name: str, value: str) -> str:
-        chosen = getattr(self, name)
-        others = [each for each in chosen if each != value]
-        return self.link({name: others if value in chosen else [*chosen, value]})
+        chosen, same = getattr(self, name), self.choosing(name, value)
+        return self.link({name: [e for e in chosen if e not in same] if same else [*chosen, value]})
+
+    def choosing(self, name: str, value: str) -> list[str]:
+        """The filters that ask for a facet's value, which a link may spell in another case."""
+        key = category_key(value)
+        return [each for each in getattr(self, name) if keys_meet(category_key(each), key)]
 
     def respelled(self, kind: str, wrong: str, right: str) -> str:
         """With a filter on an unknown `category` or `column` put right."""

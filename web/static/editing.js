@@ -66,7 +66,7 @@ async function work(editor, changes) {
     showProgress(editor, message("saving"));
     kind = await send(editor, change);
     changes.shift();
-  } while (kind === "saved" && changes.length);
+  } while ((kind === "saved" || kind === "same") && changes.length);
   waiting.delete(editor);
   if (kind === "failed" || kind === "asked") unsaved.add(editor);
   if (kind !== "failed") showProgress(editor, null);
