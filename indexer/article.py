@@ -35,6 +35,8 @@ class Article:
     """Whatever else came in, as JSON values."""
     guessed_category: bool = field(default=False, compare=False)
     """It comes from a page's address or another's feed, and so may be none of an archive's."""
+    is_partial: bool = field(default=False, compare=False)
+    """It changes what it gives of a stored article, and erases nothing."""
 
     def __post_init__(self) -> None:
         if type(given := cast(Any, self.categories)) is not tuple:

@@ -7,6 +7,7 @@ any order, and hardly changes as the archive grows.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from enum import Enum
 from itertools import compress
 from math import inf, log
 from operator import not_
@@ -18,7 +19,7 @@ from xxhash import xxh3_64_intdigest
 
 from rootdex.analysis.counts import WordCounter, WordCounts
 from rootdex.classifier.categories import category_key
-from rootdex.classifier.features.arrays import Mask, Numbers
+from rootdex.classifier.features.arrays import Numbers
 from rootdex.indexer.article import Article
 from rootdex.indexer.counting import batches
 from rootdex.indexer.progress import Progress
@@ -26,12 +27,16 @@ from rootdex.indexer.schema.tags import tags_of
 from rootdex.indexer.threads import map_ahead
 
 LABELLED_SIZE, UNLABELLED_SIZE = 20_000_000, 4_000_000
-"""An article's size is its number of distinct words, and `_OVERHEAD`."""
+"""An article's size is its number of distinct words, and `_OVERHEAD`. Those with categories and
+those with tags each keep as much as the unlabelled, so that neither crowds the other out."""
 LEAST_OF_CATEGORY, _MOST_RESERVED = 500, 30_000
 HALF_LIFE = 5
 """An article is half as likely to be kept as one that is so many years newer."""
-_OVERHEAD, _CHARACTERS_A_WORD, _SLACK = 60, 9, 1.3
+CHARACTERS_A_WORD = 9
+_OVERHEAD, _SLACK = 60, 1.3
 _YEAR_OF_UNDATED = 2020
+
+Kind = Enum("Kind", "LABELLED UNLABELLED CATEGORISED TAGGED")
 
 
 class Example(NamedTuple):
@@ -49,6 +54,10 @@ class Example(NamedTuple):
     @property
     def is_labelled(self) -> bool:
         return bool(self.categories or self.tags)
+
+    def kinds(self) -> list[Kind]:
+        own = [Kind.CATEGORISED] * bool(self.categories) + [Kind.TAGGED] * bool(self.tags)
+        return [Kind.LABELLED, *own] if own else [Kind.UNLABELLED]
 
     def rank(self) -> float:
         """The weighted sampling of Efraimidis and Spirakis (2006). Corrections come first."""
@@ -86,8 +95,8 @@ class Sampler:
         self._examples: list[Example] = []
         self._names: Counter[str] = Counter()
         self._seen = self._size = 0
-        self._limits: dict[bool | str, float] = {}
-        """From which rank on the labelled, the unlabelled and each category's are left out."""
+        self._limits: dict[Kind | str, float] = {}
+        """From which rank on each kind's and each category's are left out."""
 
     @property
     def has_all(self) -> bool:
@@ -96,10 +105,7 @@ class Sampler:
     def wants(self, example: Example) -> bool:
         if not (limits := self._limits):
             return True
-        groups: tuple[bool | str, ...] = (
-            example.is_labelled,
-            *map(category_key, example.categories),
-        )
+        groups: list[Kind | str] = [*example.kinds(), *map(category_key, example.categories)]
         return example.rank() < max(limits.get(group, inf) for group in groups)
 
     def add(self, counted: Sequence[Example], passed_over: Sequence[Example], words: int) -> None:
@@ -138,16 +144,17 @@ class Sampler:
     def _lower_limits(self, sizes: Numbers) -> None:
         ranks = np.array([each.rank() for each in self._examples])
         order = np.argsort(ranks)
-        labelled: Mask = np.array([each.is_labelled for each in self._examples])[order]
+        kinds = [self._examples[row].kinds() for row in order.tolist()]
 
-        def lower(group: bool | str, left_out: Numbers) -> None:
+        def lower(group: Kind | str, left_out: Numbers) -> None:
             self._limits[group] = min(
                 self._limits.get(group, inf), ranks[left_out].min(initial=inf)
             )
 
-        for group, room in ((True, LABELLED_SIZE), (False, UNLABELLED_SIZE)):
-            rows = order[labelled == group]
-            lower(group, rows[np.cumsum(sizes[rows]) > room])
+        for kind in Kind:
+            rows = order[[kind in each for each in kinds]]
+            room = LABELLED_SIZE if kind is Kind.LABELLED else UNLABELLED_SIZE
+            lower(kind, rows[np.cumsum(sizes[rows]) > room])
         members = defaultdict(list)
         for row in order.tolist():
             for key in set(map(category_key, self._examples[row].categories)):
@@ -168,7 +175,7 @@ def sample_articles(language: str, articles: Iterable[Article], progress: Progre
         sampler.counter.add(texts, [article.title for article in compress(batch, wanted)])
         others = list(compress(examples, map(not_, wanted)))
         sampler.add(
-            list(compress(examples, wanted)), others, sum(map(len, texts)) // _CHARACTERS_A_WORD
+            list(compress(examples, wanted)), others, sum(map(len, texts)) // CHARACTERS_A_WORD
         )
         return len(batch)
 

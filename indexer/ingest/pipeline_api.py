@@ -23,6 +23,10 @@ def is_part(name: str, labelling: str) -> bool:
     return bool(re.fullmatch(rf"{re.escape(labelling)}-[0-9a-f]{{16}}", name))
 
 
+def names_model(description: str, version: str | None) -> bool:
+    return f"model {version}," in description
+
+
 def installed_pipelines(store: Store) -> dict[str, Installed]:
     outer, labelling = store.metadata.pipeline, store.metadata.labelling_pipeline
     try:

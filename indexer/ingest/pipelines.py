@@ -24,6 +24,7 @@ from rootdex.indexer.ingest.pipeline_api import (
     delete_pipeline,
     installed_pipelines,
     is_part,
+    names_model,
     put_pipeline,
     require_ingest_node,
 )
@@ -126,7 +127,7 @@ def holds_model(store: Store, version: str) -> bool:
     """Whether the labelling pipeline can score by that model."""
     with suppress(PipelineRefused):
         labelling = installed_pipelines(store).get(store.metadata.labelling_pipeline)
-        return bool(labelling and f"model {version}," in labelling.description)
+        return bool(labelling and names_model(labelling.description, version))
     return False
 
 

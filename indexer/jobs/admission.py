@@ -111,6 +111,9 @@ class Admission:
             self.verdicts.clashes.append((new.id, reason))
             return old, None
         winner, loser = (old, new) if outlasts(old, new) else (_over(new, old), old)
+        if winner.is_partial:  # it still is only if both are, and no stored label stands in yet
+            labels = winner.categories or old.categories
+            winner = replace(winner, categories=labels, is_partial=old.is_partial)
         self.verdicts.superseded += not isinstance(loser, Withdrawal)
         return winner, loser
 
@@ -171,12 +174,16 @@ class Admission:
         changed = {
             a.id for a in merged if a.id in stored and version_of(a) != version_of(stored[a.id])
         }
-        replaced = self._history.known_versions([version_of(a) for a in merged if a.id in changed])
+        replaced = self._history.known_versions(
+            [version_of(a) for a in merged if a.id in changed or a.id in withdrawn]
+        )
         for given, new in zip(articles, merged, strict=True):
             if new.id in withdrawn and not (self._forced or outlasts(new, withdrawn[new.id])):
                 verdicts.withdrawn += 1
             elif new.id not in changed:
-                admitted.append(Admitted(new, new.id in stored, new.id not in stored))
+                # Only a deleted article's versions are known, so another text is another story.
+                is_other = self._forced and new.id in withdrawn and version_of(new) not in replaced
+                admitted.append(Admitted(new, new.id in stored, new.id not in stored, is_other))
             elif each := self._as_change(given, new, stored[new.id], version_of(new) in replaced):
                 admitted.append(each)
         ids = [each.article.id for each in admitted]
@@ -215,12 +222,13 @@ def _changed(
 
 
 def _over(new: Article, old: Article) -> Article:
-    """A record with no text changes what it gives, and erases nothing."""
-    if new.text.strip() or isinstance(new, Withdrawal):
+    """A record that is partial or has no text changes what it gives, and erases nothing."""
+    has_text = bool(new.text.strip())
+    if (has_text and not new.is_partial) or isinstance(new, Withdrawal):
         return new
     return replace(
         new,
-        text=old.text,
+        text=new.text if has_text else old.text,
         title=new.title or old.title,
         date=new.date or old.date,
         url=new.url or old.url,

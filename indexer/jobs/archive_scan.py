@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rootdex.analysis.counts import WordCounter, WordCounts
 from rootdex.indexer.article import Article
-from rootdex.indexer.sampling import Example, Sample, Sampler
+from rootdex.indexer.sampling import CHARACTERS_A_WORD, Example, Sample, Sampler
 from rootdex.indexer.schema.answers import Answer, answer_in
 from rootdex.indexer.schema.bookkeeping import is_outdated
 from rootdex.indexer.schema.documents import article_of
@@ -55,7 +55,7 @@ class _Page(NamedTuple):
         add_vectors(counter, language, self.terms, rows, titles)
         texts = [article.text for _, article in self.by_text]
         counter.add(texts, [article.title for _, article in self.by_text])
-        return len(self.terms.counts) + sum(map(len, texts)) // 9
+        return len(self.terms.counts) + sum(map(len, texts)) // CHARACTERS_A_WORD
 
 
 def sample_archive(store: Store, checked: int = -1) -> tuple[Sample, ArchiveScan | None]:

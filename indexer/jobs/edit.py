@@ -9,7 +9,7 @@ from rootdex.indexer.jobs.versions import content_id
 from rootdex.indexer.readers.limits import CATEGORY_CHARACTERS
 from rootdex.indexer.schema.documents import article_of
 from rootdex.indexer.search.topics import MAX_CATEGORIES
-from rootdex.indexer.storage.history import History
+from rootdex.indexer.storage.history import History, version_of
 from rootdex.indexer.storage.store import (
     Hit,
     Store,
@@ -37,14 +37,15 @@ def delete(store: Store, ids: Sequence[str]) -> list[str]:
     """Gives the ids that were not there. No file brings the others back unless forced to."""
     store.require_writable()
     store.make_searchable()  # a routed document is found only by a search
-    missing = []
+    missing, history = [], History(store)
     for chunk in chunks(list(dict.fromkeys(ids)), 1000):
         hits = store.find(chunk)
         articles = [article_of(store.metadata, hit) for hit in hits]
         # First, so that no kill leaves an article deleted but free to return. An edited text file
         # would come back under the id of its new text.
         files = (content_id(each) for each in articles if "file" in each.extra)
-        History(store).withdraw(Withdrawal(i, "") for i in {*(a.id for a in articles), *files})
+        history.withdraw(Withdrawal(i, "") for i in {*(a.id for a in articles), *files})
+        history.add_versions(list(map(version_of, articles)))
         require_accepted(store.write(Action("delete", h["_id"], None, routing_of(h)) for h in hits))
         found = {hit["_id"] for hit in hits}
         missing += [each for each in chunk if each not in found]

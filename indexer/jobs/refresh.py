@@ -57,8 +57,9 @@ def refresh(store: Store, changes: dict[str, Any], force: bool, dry_run: bool) -
     settings = training_settings(store.metadata, before, changes)
     if not dry_run:
         store.require_writable()
+    start = Start.of(store)  # first, so that a correction overwritten from now on is a change
+    if not dry_run:
         _restore_corrections(store)
-    start = Start.of(store)
     sample, whole = sample_archive(store, start.checked)
     spellings = before.spellings.recounted(sample.names, listed)
 

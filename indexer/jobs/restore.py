@@ -20,6 +20,7 @@ from rootdex.indexer.jobs.rebuild.reanalysis import Reanalysis
 from rootdex.indexer.progress import Progress
 from rootdex.indexer.sampling import sample_articles
 from rootdex.indexer.schema.documents import article_of
+from rootdex.indexer.schema.later_fields import map_later_fields
 from rootdex.indexer.schema.mappings import Sizing, index_body
 from rootdex.indexer.schema.metadata import Metadata, create_side_index
 from rootdex.indexer.search.recent_writes import verify_writes
@@ -49,6 +50,7 @@ def restore(cluster: Cluster, name: str, progress: Progress, path: Path, sizing:
     _discard(cluster, alias)
     try:
         create_side_index(cluster, metadata.index, body | {"aliases": {alias: {}}})
+        map_later_fields(cluster, metadata)
         _fill(store, replace(store, metadata=replace(metadata, name=alias)), path, size)
         actions = [
             {"remove": {"index": metadata.index, "alias": alias, "must_exist": True}},
@@ -105,10 +107,12 @@ def _discard(cluster: Cluster, alias: str) -> None:
 
 def _heading(path: Path) -> dict[str, Any]:
     heading = next(_lines(path), {})
-    if MARK not in heading:
+    if not (isinstance(heading, dict) and isinstance(heading.get(MARK), int)):
         raise RootdexError(f"{path} is not a backup. Give an export to `rootdex index` instead.")
     if heading[MARK] > FORMAT:
         raise RootdexError(f"A later release made the backup {path}. Upgrade rootdex.")
+    if not heading.keys() >= {"metadata", "has_roots", "index"}:
+        raise RootdexError(f"The backup {path} is not whole. Copy it again, or make another.")
     return heading
 
 
@@ -129,7 +133,7 @@ def _lines(path: Path) -> Iterator[dict[str, Any]]:
     try:
         with gzip.open(path) as lines:
             yield from map(exact_hit, lines)
-    except (OSError, EOFError, ValueError, zlib.error) as error:
+    except (OSError, EOFError, TypeError, ValueError, zlib.error) as error:
         raise RootdexError(
             f"{path} is damaged or is not a backup ({error}). Give one that `rootdex backup` wrote."
         ) from error

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from rootdex.indexer.ingest.pipeline_api import PipelineRefused, installed_pipelines
+from rootdex.indexer.ingest.pipeline_api import PipelineRefused, installed_pipelines, names_model
 from rootdex.indexer.jobs.refresh_report import RefreshReport, WriteBack
 from rootdex.indexer.storage.model_registry import ModelRegistry, State
 from rootdex.indexer.storage.notes import change_note, read_note
@@ -102,9 +102,12 @@ def _digest(store: Store, position: Position, state: State) -> str:
     except PipelineRefused:
         pipelines = {}
     settings = store.settings("index.*_pipeline", "index.blocks.*")
+    # Until the pipelines are in use and hold the model, each refresh tries again to install them.
+    is_attached = {store.metadata.pipeline, "_none"} & {*settings.values()}
+    if not (is_attached and any(names_model(each, state.live) for each in pipelines.values())):
+        return ""
     own = store.metadata.to_meta(), asdict(state), pipelines, settings
-    # Without pipelines, each refresh tries again to install them.
-    return _hashed(_identity(store, position), position.writes, own) if pipelines else ""
+    return _hashed(_identity(store, position), position.writes, own)
 
 
 def _hashed(*values: object) -> str:

@@ -197,7 +197,6 @@ def _relabel_on_data_nodes(
         )
         return int(report.get("updated", 0))
 
-    written = 0
     try:
         # A job keeps one core busy for each shard, so several run at once.
         written = sum(map_ahead(relabel, chunks(changes, _IDS_A_JOB)))
@@ -205,6 +204,7 @@ def _relabel_on_data_nodes(
         raise
     except ClusterError as error:
         store.progress.note(f"Writing the rest from here, since the cluster's job failed. {error}")
+        return BulkResult(conflicts=[entry.id for entry, _ in changes])
     store.make_searchable()
     expected = defaultdict(list)
     for entry, (category, _, version, *_) in changes:

@@ -119,6 +119,7 @@ class Conversion:
             )
             article.categories = self._labels.of(values.get("category", ""))
             article.guessed_category = record.guessed_category and not self._options.category_column
+            article.is_partial = record.is_partial
         for name in layout.others:
             if (value := json_value(fields[name])) is not None and value != "":
                 article.extra[name] = value

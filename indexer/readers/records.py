@@ -45,6 +45,7 @@ class Record:
     """It is unpublished, but may have been published before its time of `updated`."""
     is_revision: bool = False
     """It may follow an earlier version in its own file."""
+    is_partial: bool = False
     guessed_category: bool = False
     layout: Layout | None = None
     """Once conversion has looked it up."""

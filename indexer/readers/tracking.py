@@ -131,7 +131,7 @@ def _counted(counts: Counter[str]) -> str:
 def _as_record(article: Article) -> dict[str, Any]:
     fields = asdict(article)
     fields["category"] = fields.pop("categories")
-    del fields["guessed_category"]
+    del fields["guessed_category"], fields["is_partial"]
     return {**fields.pop("extra"), **{name: value for name, value in fields.items() if value}}
 
 

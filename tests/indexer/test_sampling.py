@@ -74,3 +74,15 @@ def test_the_order_of_the_articles_plays_no_part(seed, size):
     assert words_by_id(sampled(random.Random(seed).sample(articles, size))) == words_by_id(
         sampled(articles)
     )
+
+
+@pytest.mark.parametrize("few", ["tags", "categories"])
+def test_tags_and_categories_do_not_crowd_each_other_out(few):
+    def article(at):
+        has_tags = (at % 100 == 0) == (few == "tags")
+        labels = {"extra": {"tags": "deprem"}} if has_tags else {"categories": "spor"}
+        return Article(str(at), f"word{at} shared", f"title{at}", **labels)
+
+    examples = sampled(map(article, range(4000))).examples
+    assert len(examples) <= 240
+    assert sum(bool(getattr(each, few)) for each in examples) == 40

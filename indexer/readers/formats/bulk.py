@@ -25,7 +25,7 @@ def without_actions(records: Iterator[Record]) -> Iterator[Record]:
             if not document.fault:
                 given = document.fields.get("doc") if action == "update" else document.fields
                 document.fields = (given if type(given) is dict else document.fields) | identity
-            document.is_revision = True
+            document.is_revision, document.is_partial = True, action == "update"
             yield document
 
 

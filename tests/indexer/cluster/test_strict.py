@@ -144,7 +144,7 @@ def test_with_no_right_to_pipelines_refresh_labels_and_later_installs_them(stric
 
 def test_a_model_with_no_room_leaves_no_part_and_the_editors_labels_work(strictly, cluster):
     articles = made_up(100, 20)
-    with strictly(taken=23 * MIB + MIB // 2) as (archive, _, notes):
+    with strictly(taken=23 * MIB + MIB // 2) as (archive, rule, notes):
         archive.index(articles, "tr", strategy="surface", classifier="centroid")
         assert "--max-terms" in notes[0]
         store = Store(cluster, read_metadata(cluster, archive.name), Trial())
@@ -152,7 +152,9 @@ def test_a_model_with_no_room_leaves_no_part_and_the_editors_labels_work(strictl
         assert (
             put(cluster, archive.name, "theirs", {"text": "a", "category": "C1"})["topic"] == "c1"
         )
-        archive.refresh(max_terms=2000, force=True)
+        archive.refresh()
+        rule.taken = 0
+        archive.refresh()
         assert put(cluster, archive.name, "new", {"text": articles[0].text})["model_version"]
 
 

@@ -140,6 +140,28 @@ def test_a_record_with_no_text_erases_nothing(archive):
     assert kept == ["Yeni başlık", STORY.text, "2025-01-02", "Ajans", "yerel"]
 
 
+@pytest.mark.parametrize("runs", [[[0, 1]], [[0], [1]]])
+def test_a_bulk_files_update_erases_nothing(archive, tmp_path, runs):
+    whole = {"title": "Derbi", "text": FOOTBALL, "category": "spor", "date": "2025-03-01", "a": 1}
+    text = f"{FOOTBALL} Ek."
+    steps = [{"index": {"_id": "x"}}, whole], [{"update": {"_id": "x"}}, {"doc": {"text": text}}]
+    for run in runs:
+        lines = [orjson.dumps(line) for step in run for line in steps[step]]
+        (path := tmp_path / "bulk.ndjson").write_bytes(b"\n".join(lines))
+        archive.index(read_articles([path]), "tr", strategy="surface")
+    assert archive.article("x").items() >= (whole | {"text": text}).items()
+
+
+@pytest.mark.parametrize(("text", "category"), [(FOOTBALL, "kültür"), ("Faizler düştü.", None)])
+def test_only_the_same_story_returns_to_its_correction(archive, text, category):
+    archive.index([*samples(), Article("x", FOOTBALL)], "tr", strategy="surface")
+    archive.correct("x", "kültür")
+    archive.delete("x")
+    archive.index([Article("x", text)], replace=True)
+    archive.refresh()
+    assert archive.article("x")["category"] == category
+
+
 def test_the_first_model_labels_the_articles_that_were_there(archive):
     archive.index([Article("early", FOOTBALL)], "tr")
     assert archive.index(samples()).trained

@@ -72,6 +72,8 @@ def test_a_restored_archive_has_everything(cluster, cluster_url, index_name, tmp
         lambda data: data[:-20],
         lambda data: gzip.compress(gzip.decompress(data).rsplit(b"\n", 2)[0]),
         lambda data: gzip.compress(b'{"text": "an export"}'),
+        lambda data: gzip.compress(b"12345\n"),
+        lambda data: gzip.compress(b'{"rootdex_backup": 1}'),
         lambda data: b"text",
     ],
 )

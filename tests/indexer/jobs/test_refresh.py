@@ -242,3 +242,14 @@ def test_a_repeated_story_is_never_scored_by_a_model_that_saw_it(cluster, index_
     report = archive.refresh(force=True)
     assert report.articles == 330
     assert report.accuracy < 0.4
+
+
+def test_a_new_least_confidence_holds_though_the_cluster_refuses_the_job(archive, cluster_url):
+    archive.index(replace(each, id=f"new-{each.id}", categories=()) for each in samples())
+    archive.index(replace(each, id=f"more-{each.id}", categories=()) for each in samples())
+    archive.refresh(max_unlabelled=0, force=True)
+    with proxied(archive.name, cluster_url, once(Answer(403), "_update_by_query")) as (slow, proxy):
+        slow.refresh(min_confidence=1)
+        assert any(each.path.endswith("_update_by_query") for each in proxy.requests)
+    guessed = archive.export(labelled_by="model")
+    assert [each["id"] for each in guessed if each["confidence"] < 1] == []
