@@ -3,7 +3,7 @@
     python -m benchmarks.features DATA_FOLDER [--articles N] [--index NAME]
 
 The archive is made as by `benchmarks.web_latency --articles`, unless --index names such a one.
-Every request is for other words or another article, so that none is answered from a cache.
+A request that takes words or an article gets other ones each time.
 """
 
 import argparse

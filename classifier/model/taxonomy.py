@@ -54,13 +54,14 @@ def taxonomy_of(categories: Sequence[str]) -> Taxonomy:
 def _taxonomy_of(categories: tuple[str, ...]) -> Taxonomy:
     names, parents = list(categories), []
     places = {category_key(name): place for place, name in enumerate(names)}
+    keys = CategoryKeys(places)
     for name in names:  # which grows
         if not (above := parents_of(name)):
             parents.append(ROOT)
             continue
-        key = category_key(above[-1])
-        key = CategoryKeys(places).find(key) if key not in places else key
-        if places.setdefault(key, len(names)) == len(names):
+        if (key := keys.find(category_key(above[-1]))) not in places:
+            places[key] = len(names)
             names.append(above[-1])
+            keys.add(key)
         parents.append(places[key])
     return Taxonomy(names, parents)

@@ -111,7 +111,7 @@ class Admission:
             self.verdicts.clashes.append((new.id, reason))
             return old, None
         winner, loser = (old, new) if outlasts(old, new) else (_over(new, old), old)
-        if winner.is_partial:  # it still is only if both are, and no stored label stands in yet
+        if winner.is_partial:  # laid over a whole article it is whole, and takes its labels too
             labels = winner.categories or old.categories
             winner = replace(winner, categories=labels, is_partial=old.is_partial)
         self.verdicts.superseded += not isinstance(loser, Withdrawal)

@@ -81,7 +81,8 @@ def test_every_command_has_an_example():
 def test_help_loads_no_heavy_library():
     script = "import sys, rootdex.cli.app as a; a.build_app(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    assert not {b"numpy", b"opensearchpy", b"fastapi"} & set(loaded.split())
+    heavy = {b"numpy", b"numba", b"sklearn", b"scipy", b"opensearchpy", b"fastapi"}
+    assert not heavy & set(loaded.split())
 
 
 if __name__ == "__main__":

@@ -142,7 +142,8 @@ def test_with_no_right_to_pipelines_refresh_labels_and_later_installs_them(stric
         assert put(cluster, archive.name, "newer", {"text": FOOTBALL})["topic"] == "rops"
 
 
-def test_a_model_with_no_room_leaves_no_part_and_the_editors_labels_work(strictly, cluster):
+@pytest.mark.parametrize("remedy", ["a smaller model", "more room"])
+def test_a_model_with_no_room_leaves_no_part_and_editors_labels_work(strictly, cluster, remedy):
     articles = made_up(100, 20)
     with strictly(taken=23 * MIB + MIB // 2) as (archive, rule, notes):
         archive.index(articles, "tr", strategy="surface", classifier="centroid")
@@ -152,9 +153,12 @@ def test_a_model_with_no_room_leaves_no_part_and_the_editors_labels_work(strictl
         assert (
             put(cluster, archive.name, "theirs", {"text": "a", "category": "C1"})["topic"] == "c1"
         )
-        archive.refresh()
-        rule.taken = 0
-        archive.refresh()
+        if remedy == "a smaller model":
+            archive.refresh(max_terms=2000, force=True)
+        else:
+            archive.refresh()
+            rule.taken = 0
+            archive.refresh()
         assert put(cluster, archive.name, "new", {"text": articles[0].text})["model_version"]
 
 
